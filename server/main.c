@@ -49,7 +49,7 @@ static bool load_token(const struct options *options, struct http_settings *sett
         return true;
     if (options->token_file || !options->read_only)
         return false;
-    settings->token = (struct token_hash){0};
+    settings->token = (struct sha256){0};
     text_free(path);
     text_free(error);
     return true;

@@ -11,7 +11,7 @@ struct http_settings {
     const struct listener *listener;
     const char *public_url; /* without a trailing slash; may be NULL */
     bool read_only;
-    struct token_hash token;
+    struct sha256 token;
     bool
         trusts_local; /* whether a direct request from this host is the owner's without the token */
 };

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <nettle/base16.h>
 #include <nettle/memops.h>
-#include <nettle/sha2.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,17 +13,6 @@
 #define RANDOM_BYTES 24
 #define MAX_TOKEN_BYTES 1024
 #define BLANKS " \t\r\n"
-
-static struct token_hash hash_of(const char *text, size_t size)
-{
-    struct token_hash hash;
-    struct sha256_ctx context;
-
-    sha256_init(&context);
-    sha256_update(&context, size, (const uint8_t *)text);
-    sha256_digest(&context, sizeof hash.bytes, hash.bytes);
-    return hash;
-}
 
 static bool write_new_token(int fd)
 {
@@ -57,7 +45,7 @@ static bool generate(const char *path)
     return made;
 }
 
-bool token_load(const char *path, struct token_hash *token, struct text *error)
+bool token_load(const char *path, struct sha256 *token, struct text *error)
 {
     char text[MAX_TOKEN_BYTES + 1] = "";
     FILE *file = fopen(path, "re");
@@ -76,7 +64,7 @@ bool token_load(const char *path, struct token_hash *token, struct text *error)
     size_t size = strcspn(start, BLANKS);
     bool is_one_word = size > 0 && !start[size + strspn(start + size, BLANKS)];
 
-    *token = hash_of(start, size);
+    *token = sha256_of(start, size);
     explicit_bzero(text, sizeof text);
     if (!is_one_word)
         text_add_format(error, "the token file %s must hold one word; delete it to get a new token",
@@ -84,7 +72,7 @@ bool token_load(const char *path, struct token_hash *token, struct text *error)
     return is_one_word;
 }
 
-bool token_matches(const struct token_hash *token, const char *given)
+bool token_matches(const struct sha256 *token, const char *given)
 {
-    return memeql_sec(token->bytes, hash_of(given, strlen(given)).bytes, sizeof token->bytes);
+    return memeql_sec(token->bytes, sha256_of(given, strlen(given)).bytes, sizeof token->bytes);
 }

@@ -25,6 +25,10 @@ const char *failure_remedy(int cause)
         return "free some space on its disk, or name another file with --db";
     case SQLITE_READONLY_ROLLBACK:
         return "a write was cut off, so start once without --read-only to undo it";
+    case SQLITE_NOMEM:
+        return "allow this program more memory";
+    case SQLITE_ERROR:
+        return "report this as a fault of warpfit, with the release of SQLite on this host";
     default:
         return "make it readable and, unless --read-only, it and its folder writable, "
                "or name another file with --db";

@@ -9,17 +9,6 @@
     "SELECT id AS position, " COLUMNS " FROM runs WHERE id < ?1 AND " filter                       \
     " ORDER BY id DESC LIMIT ?2"
 
-static enum store_status insert(struct store *store, const char *sql, json_t *arguments,
-                                int64_t *id)
-{
-    json_t *row = NULL;
-    enum store_status status = sql_row(store, sql, arguments, &row);
-
-    *id = json_integer_value(json_object_get(row, "id"));
-    json_decref(row);
-    return status;
-}
-
 /* The arguments for status, progress, error_json, summary_json and series_json, and then `more`. */
 static json_t *ending_arguments(const struct run_ending *ending, json_t *more)
 {
@@ -41,12 +30,11 @@ enum store_status store_add_ended_run(struct store *store, const char *probe,
                                       const struct run_origin *origin, const json_t *parameters,
                                       const struct run_ending *ending, int64_t *id)
 {
-    return insert(
+    return sql_change(
         store,
         "INSERT INTO runs (status, progress, error_json, summary_json, series_json, probe,"
         " source, device, part_of, parameters_json, created_at, finished_at)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, -1), nullif(?, 0), ?, " SQL_NOW ", " SQL_NOW
-        ") RETURNING id",
+        " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, -1), nullif(?, 0), ?, " SQL_NOW ", " SQL_NOW ")",
         ending_arguments(ending, json_pack("[s, s, I, I, o]", probe, origin->source,
                                            (json_int_t)origin->device, (json_int_t)origin->part_of,
                                            sql_json(parameters))),
@@ -56,10 +44,10 @@ enum store_status store_add_ended_run(struct store *store, const char *probe,
 enum store_status store_add_run(struct store *store, const char *probe, int64_t device,
                                 const json_t *parameters, int64_t *id)
 {
-    return insert(store,
-                  "INSERT INTO runs (probe, device, parameters_json, status, created_at)"
-                  " VALUES (?, ?, ?, 'queued', " SQL_NOW ") RETURNING id",
-                  json_pack("[s, I, o]", probe, (json_int_t)device, sql_json(parameters)), id);
+    return sql_change(store,
+                      "INSERT INTO runs (probe, device, parameters_json, status, created_at)"
+                      " VALUES (?, ?, ?, 'queued', " SQL_NOW ")",
+                      json_pack("[s, I, o]", probe, (json_int_t)device, sql_json(parameters)), id);
 }
 
 enum store_status store_start_run(struct store *store, int64_t id)

@@ -64,7 +64,8 @@ static bool check_pages(sqlite3 *db, const char *path, struct text *error)
 {
     int sound;
 
-    if (!read_integer(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", &sound))
+    /* No limit is passed: from SQLite 3.46 on, this form takes its argument for a table's name. */
+    if (!read_integer(db, "SELECT quick_check = 'ok' FROM pragma_quick_check", &sound))
         return failure_explain(db, path, error);
     if (!sound)
         text_add_format(error, "the database %s is damaged and was left untouched; %s", path,

@@ -1,9 +1,10 @@
 #include "store/shares.h"
 
+#include "base/sha256.h"
 #include "store/sql.h"
 
 #include <math.h>
-#include <nettle/sha2.h>
+#include <stdlib.h>
 
 #define COLUMNS "position, id, format, kind, title, note, created_at, deleted_at"
 #define CONTENT_UP_TO(size) "CASE WHEN length(content_json) <= " size " THEN content_json END"
@@ -31,29 +32,24 @@ static json_t *without_reals(json_t *value)
     return copy;
 }
 
-static int add_to_hash(const char *bytes, size_t size, void *hash)
-{
-    sha256_update(hash, size, (const uint8_t *)bytes);
-    return 0;
-}
-
 /* 80 bits of a SHA-256, in letters and digits that survive any forum and are hard to misread. */
 static bool make_id(const struct share *share, char id[SHARE_ID_LENGTH + 1])
 {
     static const char alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
     json_t *identity = json_pack("[issso]", SHARE_FORMAT, share->kind, share->title, share->note,
                                  without_reals((json_t *)share->content));
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    struct sha256_ctx hash;
+    char *text = json_dumps(identity, JSON_COMPACT | JSON_SORT_KEYS);
 
-    sha256_init(&hash);
-    int status = json_dump_callback(identity, add_to_hash, &hash, JSON_COMPACT | JSON_SORT_KEYS);
     json_decref(identity);
-    sha256_digest(&hash, sizeof digest, digest);
+    if (!text)
+        return false;
+    struct sha256 hash = sha256_of(text, strlen(text));
+
+    free(text);
     for (size_t i = 0; i < SHARE_ID_LENGTH; i++)
-        id[i] = alphabet[digest[i] % 32];
+        id[i] = alphabet[hash.bytes[i] % 32];
     id[SHARE_ID_LENGTH] = '\0';
-    return status == 0;
+    return true;
 }
 
 /* A visitor's share counts as its texts and the row around them. */
@@ -66,13 +62,13 @@ enum store_status store_put_share(struct store *store, const struct share *share
 
     if (!make_id(share, id))
         return STORE_FAILED;
-    enum store_status status = sql_row(
+    enum store_status status = sql_change(
         store,
         "INSERT INTO shares (id, format, kind, title, note, content_json, visitor_bytes, "
         "created_at)"
         " SELECT ?1, ?2, ?3, ?4, ?5, ?6, " COST ", " SQL_NOW " WHERE ?7 = 0 OR " COST
         " + (SELECT total(visitor_bytes) FROM shares WHERE visitor_bytes > 0) <= ?8"
-        " ON CONFLICT (id) DO NOTHING RETURNING id",
+        " ON CONFLICT (id) DO NOTHING",
         json_pack("[sisssoiI]", id, SHARE_FORMAT, share->kind, share->title, share->note,
                   sql_json(share->content), share->is_visitors, (json_int_t)SHARE_VISITOR_BYTES),
         NULL);
@@ -91,10 +87,10 @@ enum store_status store_put_share(struct store *store, const struct share *share
 
 enum store_status store_delete_share(struct store *store, const char *id)
 {
-    return sql_row(
+    return sql_change(
         store,
         "UPDATE shares SET title = '', note = '', content_json = 'null', visitor_bytes = 0,"
-        " deleted_at = coalesce(deleted_at, " SQL_NOW ") WHERE id = ? RETURNING id",
+        " deleted_at = coalesce(deleted_at, " SQL_NOW ") WHERE id = ?",
         json_pack("[s]", id), NULL);
 }
 

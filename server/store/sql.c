@@ -129,6 +129,21 @@ enum store_status sql_row(struct store *store, const char *sql, json_t *argument
     return status;
 }
 
+enum store_status sql_change(struct store *store, const char *sql, json_t *arguments, int64_t *id)
+{
+    take_turn(store);
+    enum store_status status =
+        arguments ? execute(store->db, sql, arguments, NULL) : report(store->db, SQLITE_NOMEM);
+
+    if (status == STORE_OK && sqlite3_changes(store->db) == 0)
+        status = STORE_NOT_FOUND;
+    if (status == STORE_OK && id)
+        *id = sqlite3_last_insert_rowid(store->db);
+    pthread_mutex_unlock(&store->lock);
+    json_decref(arguments);
+    return status;
+}
+
 enum store_status store_transaction(struct store *store,
                                     enum store_status (*work)(struct store *store, void *context),
                                     void *context)

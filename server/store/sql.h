@@ -17,5 +17,9 @@ enum store_status sql_rows(struct store *store, const char *sql, json_t *argumen
 /* The same for the first row alone; STORE_NOT_FOUND if there is none. */
 enum store_status sql_row(struct store *store, const char *sql, json_t *arguments, json_t **row);
 
+/* Runs an INSERT or UPDATE; STORE_NOT_FOUND if it changed no row. Unless `id` is NULL, STORE_OK
+ * sets it to the inserted row's. SQLite has RETURNING only from 3.35 on. */
+enum store_status sql_change(struct store *store, const char *sql, json_t *arguments, int64_t *id);
+
 /* A new string that holds the value as JSON text, for an argument; null for NULL. */
 json_t *sql_json(const json_t *value);
