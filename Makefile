@@ -4,7 +4,10 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 NVCC ?= $(shell scripts/find-nvcc.sh)
 NVCC := $(NVCC)
-CUDA_HOME := $(if $(NVCC),$(abspath $(dir $(realpath $(NVCC)))..))
+NVCCFLAGS ?= -O2
+# The flags for the toolkit's headers and runtime. Empty if there is none, or it cannot compile here.
+TOOLKIT := $(if $(NVCC),$(shell CC='$(CC)' NVCCFLAGS='$(NVCCFLAGS)' \
+	scripts/check-toolkit.sh $(NVCC) $(BUILD)))
 
 override CPPFLAGS += -Iserver -D_GNU_SOURCE -DWARPFIT_VERSION='"$(VERSION)"' -MMD -MP
 override CFLAGS += -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wformat=2 \
@@ -19,30 +22,45 @@ CORE := $(BUILD)/libcore.a
 CORE_LIBS := -ljansson -lm
 DAEMON := $(BUILD)/libdaemon.a
 DAEMON_LIBS := -lmicrohttpd -lsqlite3 -lnettle -lz $(CORE_LIBS)
+DAEMON_PARTS := $(call objects,$(wildcard server/*.c)) $(DAEMON) $(CORE)
 
-WORKER := $(if $(NVCC),$(BUILD)/warpfit-gpu)
+WORKER := $(if $(TOOLKIT),$(BUILD)/warpfit-gpu)
 PROGRAMS := $(BUILD)/warpfit $(WORKER)
-NO_TOOLKIT := No CUDA toolkit 12.4 or later was found, so probes are off. All else works.
 NODE_MODULES := node_modules/.package-lock.json
 
 # Options for an inner make: every core, unless the caller chose a number.
 IN_PARALLEL = --no-print-directory --output-sync $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
-pack = CUDA_HOME=$(CUDA_HOME) scripts/dist.sh $(BUILD)/$(1)-$(VERSION)-linux-$$(uname -m).tar.gz $(2)
+pack = NVCC=$(NVCC) scripts/dist.sh $(BUILD)/$(1)-$(VERSION)-linux-$$(uname -m).tar.gz $(2)
 
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all run dist clean FORCE
+.PHONY: all run worker-if-possible dist clean explain-no-worker FORCE
 
-all: $(PROGRAMS)
+all: $(PROGRAMS) $(if $(WORKER),,explain-no-worker)
+
+explain-no-worker: $(BUILD)/warpfit
 ifeq ($(NVCC),)
-	@echo "$(NO_TOOLKIT)"
+	@echo "No CUDA toolkit 12.4 or later was found, so probes are off. All else works."
+else
+	@cat $(BUILD)/toolkit/log
+	@echo "$(NVCC) cannot compile on this host, for the reason above, so probes are off. All else works."
+	@echo "If it rejects the host's compiler, name another: NVCC_CCBIN=g++-12 make"
 endif
 
+# The inner make looks at the toolkit again, now that the host has a compiler.
 run:
+	@echo "Checking the system packages..." >&2
 	@scripts/install-packages.sh build
 	@scripts/install-packages.sh run || echo "Going on without them: PNG cards and kernel names need them."
-	@$(MAKE) $(IN_PARALLEL) all
-	$(BUILD)/warpfit $(ARGS)
+	@scripts/stage.sh "Building the daemon..." $(MAKE) $(IN_PARALLEL) --silent $(BUILD)/warpfit
+	@$(MAKE) --no-print-directory --silent worker-if-possible
+	@$(BUILD)/warpfit $(ARGS)
+
+worker-if-possible: $(if $(WORKER),,explain-no-worker)
+ifneq ($(WORKER),)
+	@scripts/stage.sh "Building the GPU worker..." $(MAKE) $(IN_PARALLEL) --silent $(WORKER) || \
+		echo "The GPU worker could not be built, for the reason above. All else works."
+endif
 
 dist: all
 	@$(call pack,warpfit,$(PROGRAMS))
@@ -53,9 +71,10 @@ clean:
 $(NODE_MODULES): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 
-# Names a missing library before the compiler trips over it.
-$(BUILD)/libraries.ok:
-	@CC='$(CC)' CPPFLAGS='$(filter -I%,$(CPPFLAGS) $(CFLAGS))' scripts/install-packages.sh --check build
+# Names a missing or old library before the compiler trips over it.
+$(BUILD)/libraries.ok: scripts/install-packages.sh scripts/check-versions.sh
+	@export CC='$(CC)' CPPFLAGS='$(filter -I%,$(CPPFLAGS) $(CFLAGS))' && \
+		scripts/install-packages.sh --check build && scripts/check-versions.sh
 	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries.ok
@@ -88,12 +107,13 @@ $(CORE) $(DAEMON):
 # $ORIGIN/lib is where `make dist` puts the libraries; an old-style rpath covers theirs too.
 override LDFLAGS += -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/lib'
 
-$(BUILD)/warpfit: $(call objects,$(wildcard server/*.c)) $(DAEMON) $(CORE)
+$(BUILD)/warpfit: $(DAEMON_PARTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(DAEMON_LIBS) -o $@
 
 include server/gpu/worker.mk
 include tests/tests.mk
 include tests/fuzz/fuzz.mk
+include scripts/hosts.mk
 include scripts/install.mk
 include scripts/lint.mk
 include scripts/bench/bench.mk

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # dist.sh ARCHIVE.tar.gz PROGRAM...: packs the programs with the libraries that they load, their
 # licences, the manual and the examples. The programs look for libraries in lib/ beside themselves.
+# DIST_GLIBC is the newest glibc that they may need. DIST_ENV is the conda folder that built them.
 set -euo pipefail
 archive=$1
 shift
@@ -19,10 +20,18 @@ list_libraries() {
     done | awk '$2 == "=>" { print $3 }' | { grep -Ev "$host_libraries" || true; } | sort -u
 }
 
+# conda leaves a package's licences where it unpacked the package.
+find_conda_licences() {
+    grep -lF "\"$1\"" "$DIST_ENV"/conda-meta/*.json | xargs -r grep -ohP '"extracted_package_dir": "\K[^"]+' |
+        xargs -r -I{} find {}/info -type f \( -path '*/info/licenses/*' -o -name LICENSE.txt \)
+}
+
 # Prints the licence files of the package that owns a file.
 find_licences() {
     local package
-    if package=$(dpkg-query -S "*/$(basename "$1")" 2>/dev/null); then
+    if [[ ${DIST_ENV:-} && $1 == "$DIST_ENV"/* ]]; then
+        find_conda_licences "$(realpath --relative-to "$DIST_ENV" "$1")"
+    elif package=$(dpkg-query -S "*/$(basename "$1")" 2>/dev/null); then
         echo "/usr/share/doc/${package%%:*}/copyright"
     elif package=$(pacman -Qqo "$1" 2>/dev/null); then
         find "/usr/share/licenses/$package" -type f 2>/dev/null
@@ -47,18 +56,48 @@ add_common_licences() {
     done
 }
 
+find_cudart_licences() {
+    if [[ ${DIST_ENV:-} ]]; then
+        find_conda_licences "targets/$(uname -m)-linux/lib/libcudart_static.a"
+    else
+        find "$(dirname "$(realpath "$(command -v "${NVCC:-nvcc}")")")/.." -maxdepth 4 -type f \
+            \( -name EULA.txt -o -ipath '*cuda_runtime*/licen[sc]e*' \) -print -quit
+    fi
+}
+
+# Prints the newest glibc that any packed file needs, and that file.
+find_glibc_floor() {
+    local file
+    for file in "$stage"/* "$stage"/lib/*; do
+        readelf --version-info --wide "$file" 2>/dev/null | sed 's/GLIBC_ABI_DT_RELR/GLIBC_2.36/' |
+            grep -oP 'Name: GLIBC_\K[0-9.]+' | sed "s|\$| ${file##*/}|" || true
+    done | sort -V | tail -n 1
+}
+
 mkdir -p "$stage"/{lib,licences}
 cp "$@" "$stage/"
+if [[ ${DIST_ENV:-} ]]; then # Its folder must not be searched on another host.
+    for program in "$@"; do
+        ldd "$program" &>/dev/null || continue
+        "$DIST_ENV/bin/patchelf" --force-rpath --set-rpath "\$ORIGIN/lib" "$stage/${program##*/}"
+    done
+fi
 scripts/copy-manual.sh "$stage"
 while read -r library; do
     cp -L "$library" "$stage/lib/"
     add_licence "$(basename "${library%%.so*}")" < <(find_licences "$library")
 done < <(list_libraries "$@")
 if [[ -e $stage/warpfit-gpu ]]; then # It holds the CUDA runtime.
-    add_licence cudart < <(find "${CUDA_HOME:-/usr/local/cuda}/" -maxdepth 4 -type f \
-        \( -name EULA.txt -o -ipath '*cuda_runtime*/licen[sc]e*' \) -print -quit)
+    add_licence cudart < <(find_cudart_licences)
 fi
 add_common_licences
 
+read -r floor file < <(find_glibc_floor)
+if ! printf '%s\n' "$floor" "${DIST_GLIBC:-$floor}" | sort -CV; then
+    echo "$file needs glibc $floor, but the archive must run on $DIST_GLIBC." >&2
+    exit 1
+fi
+
 tar -czf "$archive" -C "$scratch" --owner=0 --group=0 --numeric-owner --sort=name "$name"
 echo "Wrote $archive"
+echo "It runs on glibc $floor or later."

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# install-packages.sh [--check] GROUP...: provides what the groups build, run, test, lint, fuzz and
-# bench need. The daemon also works without the group run.
+# install-packages.sh [--check] GROUP...: provides what the groups build, run, test, lint, fuzz, bench
+# and cross need. The daemon also works without the group run. --libraries lists Debian's libraries.
 # On Debian and Ubuntu it installs what is missing. Elsewhere, and with --check, it only names it.
 # The CUDA toolkit is never installed: it has to suit the host's driver.
 set -euo pipefail
@@ -18,7 +18,7 @@ build zlib.h            zlib1g-dev        zlib-devel          zlib          zlib
 run   c++filt           binutils          binutils            binutils      binutils
 run   rsvg-convert      librsvg2-bin      librsvg2-tools      librsvg       rsvg-convert
 run   fc-list           fontconfig        fontconfig          fontconfig    fontconfig
-run   have_chinese_font fonts-noto-cjk    google-noto-sans-cjk-fonts noto-fonts-cjk noto-sans-cjk-fonts
+run   have_chinese_font fonts-noto-cjk    font(:lang=zh-cn)   noto-fonts-cjk noto-sans-cjk-fonts
 test  cmocka.h          libcmocka-dev     libcmocka-devel     cmocka        libcmocka-devel
 test  have_sanitizers   build-essential   libasan,libubsan    gcc           gcc
 test  have_node         nodejs            nodejs              nodejs        nodejs-default
@@ -26,6 +26,7 @@ test  npm               npm               npm                 npm           npm-
 test  have_browser      chromium          chromium            chromium      chromium
 test  have_nginx        nginx-light       nginx               nginx         nginx
 test  openssl           openssl           openssl             openssl       openssl
+test  python3           python3           python3             python        python3
 test  sqlite3           sqlite3           sqlite              sqlite        sqlite3
 bench sqlite3           sqlite3           sqlite              sqlite        sqlite3
 test  prometheus        prometheus        golang-github-prometheus prometheus golang-github-prometheus-prometheus
@@ -35,6 +36,10 @@ lint  npm               npm               npm                 npm           npm-
 lint  clang-format      clang-format      clang-tools-extra   clang         clang-tools
 lint  clang-tidy        clang-tidy        clang-tools-extra   clang         clang-tools
 lint  shellcheck        shellcheck        ShellCheck          shellcheck    ShellCheck
+lint  flake8            flake8            python3-flake8      flake8        python3-flake8
+lint  mypy              mypy              python3-mypy        mypy          python3-mypy
+cross aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc cross-aarch64-gcc14
+cross qemu-aarch64      qemu-user         qemu-user           qemu-user     qemu-linux-user
 fuzz  clang             clang             clang               clang         clang
 fuzz  have_libfuzzer    libclang-rt-dev   compiler-rt         compiler-rt   clang
 bench have_node         nodejs            nodejs              nodejs        nodejs-default
@@ -125,7 +130,8 @@ name_missing() {
     fi
     say "warpfit needs packages that this host lacks: ${missing[*]}"
     [[ $manager == apt-get ]] && say "\`make run\` and \`make test\` install what they need."
-    die "To install them yourself: sudo ${install_command[$manager]} ${missing[*]}"
+    [[ $manager == dnf ]] && say 'On RHEL and its rebuilds, some are in the repositories CRB and EPEL.'
+    die "To install them yourself: sudo ${install_command[$manager]}$(printf ' %q' "${missing[@]}")"
 }
 
 # The system and its release, such as "ubuntu 22.04". Mint and the like count as Ubuntu.
@@ -175,7 +181,7 @@ release_services() {
 }
 
 apt_install() {
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    local output apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
     say "warpfit will install these missing packages: $*"
     if [[ $(id -u) != 0 ]]; then
         have sudo || die "There is no sudo here. As root, run: apt-get install $*"
@@ -187,8 +193,8 @@ apt_install() {
     # The download fails when the package lists are absent or stale.
     "${apt[@]}" install --no-install-recommends --download-only "$@" &>/dev/null ||
         "${apt[@]}" update || say 'Some package lists could not be updated; trying anyway.'
-    "${apt[@]}" install --no-install-recommends "$@" ||
-        die "apt-get could not install: $*"
+    output=$("${apt[@]}" install --no-install-recommends "$@" 2>&1) ||
+        die "$output"$'\n'"apt-get could not install: $*"
 }
 
 explain_leftovers() {
@@ -206,11 +212,17 @@ explain_leftovers() {
     exit 1
 }
 
+if [[ $* == --libraries ]]; then
+    awk '$1 == "build" && $2 ~ /\.h$/ { print $3 }' <<<"$table"
+    exit
+fi
+
 as_root=()
 check_only=false
 [[ ${1:-} == --check ]] && check_only=true && shift
 groups=("$@")
-[[ $* =~ ^((build|run|test|lint|fuzz|bench)\ ?)+$ ]] || die "Usage: $0 [--check] build|run|test|lint|fuzz|bench..."
+[[ $* =~ ^((build|run|test|lint|fuzz|bench|cross)\ ?)+$ ]] ||
+    die "Usage: $0 [--check] build|run|test|lint|fuzz|bench|cross..."
 
 manager=$(find_manager)
 mapfile -t missing < <(find_missing)

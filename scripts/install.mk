@@ -9,8 +9,7 @@ INSTALLED_UNIT = $(DESTDIR)$(PREFIX)/lib/systemd/system/warpfit.service
 # sudo may take nvcc off the PATH, so a worker that was built before counts too.
 INSTALLED_WORKER = $(or $(WORKER),$(wildcard $(BUILD)/warpfit-gpu))
 
-install: $(PROGRAMS)
-	$(if $(INSTALLED_WORKER),,@echo "$(NO_TOOLKIT)")
+install: $(PROGRAMS) $(if $(INSTALLED_WORKER),,explain-no-worker)
 	install -D -t '$(INSTALLED_BIN)' $(BUILD)/warpfit $(INSTALLED_WORKER)
 	scripts/copy-manual.sh '$(INSTALLED_MANUAL)'
 	sed 's|/usr/local/bin/|$(PREFIX)/bin/|' scripts/deploy/warpfit.service | \

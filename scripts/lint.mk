@@ -1,10 +1,10 @@
 # `make lint` and `make format`. Each check is also a target that installs nothing.
-.PHONY: lint format lint-all lint-layout lint-c lint-js lint-types lint-shell
+.PHONY: lint format lint-all lint-layout lint-c lint-js lint-types lint-python lint-shell
 
 code = $(sort $(shell find server tests scripts -name '*.$(1)'))
 C_FILES = $(call code,[ch]) $(call code,cu)
 NEEDS_TOOLKIT = $(GPU_HOST_OBJECTS:$(BUILD)/obj/%.o=%.c) tests/gpu/%
-TIDY_FILES := $(filter-out $(if $(NVCC),,$(NEEDS_TOOLKIT)),$(call code,c))
+TIDY_FILES := $(filter-out $(if $(WORKER),,$(NEEDS_TOOLKIT)),$(call code,c))
 NPM_BIN := node_modules/.bin
 
 lint:
@@ -29,6 +29,10 @@ lint-js: $(NODE_MODULES)
 lint-types: $(NODE_MODULES)
 	$(NPM_BIN)/tsc
 	$(NPM_BIN)/tsc --project scripts
+
+lint-python:
+	flake8 --max-line-length 100 $(call code,py)
+	mypy --strict --cache-dir $(BUILD)/mypy $(filter scripts/%,$(call code,py))
 
 lint-shell:
 	shellcheck .ci/run $(call code,sh)

@@ -3,7 +3,8 @@
 set -u
 cd "$(dirname "$0")" || exit
 failed=0
-for program in ./*_test; do
-    WARPFIT_BUILD=$PWD "$program" || failed=1
-done
+export WARPFIT_BUILD=$PWD
+shopt -s nullglob
+for program in ./*_test; do "$program" || failed=1; done
+for script in ./*_test.py; do python3 -B "$script" || failed=1; done
 exit "$failed"

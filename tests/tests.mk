@@ -5,7 +5,8 @@
 # A C test is one cmocka program for each *_test.c file.
 test_programs = $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/$(1)/*_test.c))
 UNIT_TESTS := $(call test_programs,unit)
-GPU_TESTS := $(if $(NVCC),$(call test_programs,gpu))
+GPU_TESTS := $(if $(WORKER),$(call test_programs,gpu))
+GPU_SCRIPTS := $(wildcard tests/gpu/*_test.py)
 
 SANITIZED := $(BUILD)/sanitized
 SANITIZED_UNIT_TESTS := $(UNIT_TESTS:$(BUILD)/%=$(SANITIZED)/%)
@@ -14,9 +15,10 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 export ASAN_OPTIONS ?= protect_shadow_gap=0
 export UBSAN_OPTIONS ?= print_stacktrace=1
 
-# Both take the build under test, then what to run.
+# Each takes the build under test, then what to run.
 run_each = failed=0; for t in $(2); do WARPFIT_BUILD=$(1) $$t || failed=1; done; exit $$failed
-run_node = WARPFIT_BUILD=$(1) node --test --test-reporter=spec $(wildcard tests/$(2)/*.test.js)
+run_node_files = WARPFIT_BUILD=$(1) node --test --test-reporter=spec $(2)
+run_node = $(call run_node_files,$(1),$(wildcard tests/$(2)/*.test.js))
 
 # The hardware tests go alone, so that nothing else uses the GPU. Then the suites start longest
 # first, with nothing to wait for (-o), and the targets in ALSO fill the cores that they leave.
@@ -30,7 +32,7 @@ test-programs: $(NODE_MODULES) all $(UNIT_TESTS) $(GPU_TESTS) test-sanitized-pro
 test-suites: test-browser test-api test-scripts test-unit-sanitized test-unit
 
 # The sanitizers do not reach what nvcc compiles, so their build copies the plain one's kernels.
-KERNELS := $(if $(NVCC),$(filter %.cu.o,$(GPU_OBJECTS)))
+KERNELS := $(if $(WORKER),$(filter %.cu.o,$(GPU_OBJECTS)))
 ifdef KERNELS_FROM
 $(KERNELS): $(BUILD)/%: $(KERNELS_FROM)/%
 	@install -D -m 644 $< $@
@@ -56,11 +58,13 @@ test-scripts: all $(NODE_MODULES)
 	@$(call run_node,$(BUILD),scripts)
 
 test-gpu: all $(GPU_TESTS)
-	@$(if $(NVCC),$(call run_each,$(BUILD),$(GPU_TESTS)),echo 'test-gpu: SKIPPED, no CUDA toolkit')
+	@$(if $(WORKER),$(call run_each,$(BUILD),$(GPU_TESTS) $(GPU_SCRIPTS:%='python3 -B %')), \
+		echo 'test-gpu: SKIPPED, no working CUDA toolkit')
 
 dist-gpu-tests: all $(GPU_TESTS)
-	$(if $(NVCC),,$(error The hardware tests need a CUDA toolkit to build))
-	@$(call pack,warpfit-gpu-tests,$(PROGRAMS) $(GPU_TESTS) scripts/run-gpu-tests.sh)
+	$(if $(WORKER),,$(error The hardware tests need a working CUDA toolkit to build))
+	@$(call pack,warpfit-gpu-tests,$(PROGRAMS) $(GPU_TESTS) $(wildcard tests/gpu/*.py) \
+		scripts/run-gpu-tests.sh)
 
 FINDINGS := $(BUILD)/libfindings.a
 $(FINDINGS): $(call objects,$(call sources,gpu/findings))

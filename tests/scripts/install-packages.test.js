@@ -8,7 +8,17 @@ import { root, temporaryFolder } from '../support/paths.js';
 
 const SCRIPT = path.join(root, 'scripts/install-packages.sh');
 const TOOLS = ['bash', 'sh', 'env', 'sort', 'xargs', 'echo', 'grep', 'script'];
-const PRESENT = ['make', 'c++', 'npm', 'chromium', 'nginx', 'openssl', 'sqlite3', 'prometheus'];
+const PRESENT = [
+  'make',
+  'c++',
+  'npm',
+  'chromium',
+  'nginx',
+  'openssl',
+  'sqlite3',
+  'prometheus',
+  'python3',
+];
 const JAMMY = 'ID=ubuntu\nVERSION_ID=22.04\nUBUNTU_CODENAME=jammy';
 
 const installed = (name) => `grep -qx "${name}" "$HOME/installed"`;
@@ -76,9 +86,9 @@ const cases = {
     says: /As root, run: apt-get install libsqlite3-dev/,
   },
   'a failed installation fails the script': {
-    fakes: { 'apt-get': 'false' },
+    fakes: { 'apt-get': 'echo disk full; false' },
     status: 1,
-    says: /could not install: libsqlite3-dev/,
+    says: /disk full\napt-get could not install: libsqlite3-dev/,
   },
   '--check names the package and installs nothing': {
     args: ['--check', 'build'],
@@ -136,6 +146,18 @@ const cases = {
     fakes: { 'fc-list': 'true' },
     status: 1,
     says: /sudo apt-get install binutils fonts-noto-cjk librsvg2-bin\n/,
+  },
+  'RHEL is told to ask for the font by its language, in words that a shell takes': {
+    args: ['run'],
+    fakes: {
+      'apt-get': null,
+      dnf: 'false',
+      'c++filt': 'true',
+      'rsvg-convert': 'true',
+      'fc-list': 'true',
+    },
+    status: 1,
+    says: /sudo dnf install font\\\(:lang=zh-cn\\\)\n/,
   },
   'any Chinese font serves': {
     args: ['run'],

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { test } from 'node:test';
 import { startDaemon } from '../support/daemon.js';
+import { make } from '../support/make.js';
 import { build, root, temporaryFolder } from '../support/paths.js';
 
 const LAUNCH = { gpu: 'sm_80', threads: 256, registers: 33 };
@@ -26,17 +26,12 @@ const GLIBC = /^lib(c|m|dl|rt|pthread)\.so/;
 
 const hasWorker = fs.existsSync(path.join(build, 'warpfit-gpu'));
 
-function make(...args) {
-  const env = { ...process.env, MAKEFLAGS: '' };
-  const options = { cwd: root, env, encoding: 'utf8' };
-  return spawnSync('make', ['--silent', `-j${os.availableParallelism()}`, ...args], options);
-}
-
 /** Makes `target` and gives the folder that its archive unpacks to. */
 function unpack(t, target) {
   const folder = temporaryFolder(t);
   const { status, stdout, stderr } = make(BUILD, target);
   assert.equal(status, 0, stderr);
+  assert.match(stdout, /^It runs on glibc 2\.\d+ or later\.$/m);
   execFileSync('tar', ['-xzf', /^Wrote (.*)$/m.exec(stdout)[1], '-C', folder], { cwd: root });
   return path.join(folder, fs.readdirSync(folder)[0]);
 }
@@ -110,16 +105,6 @@ test('systemd accepts the installed unit, and rates it well confined', { skip: n
   assert.equal(rated.status, 0, rated.stdout + rated.stderr);
 });
 
-test('make names a missing library instead of showing a compiler error', (t) => {
-  const folder = temporaryFolder(t);
-  fs.writeFileSync(path.join(folder, 'jansson.h'), '#error not on this host\n');
-  const { status, stderr } = make(`BUILD=${folder}`, 'NVCC=', `CPPFLAGS=-I${folder}`);
-
-  assert.notEqual(status, 0);
-  assert.match(stderr, /packages.*: \S*jansson/);
-  assert.doesNotMatch(stderr, /error:/);
-});
-
 test('the unpacked archive serves from its own libraries, and has their licences', async (t) => {
   const folder = unpack(t, 'dist');
   const libraries = bundledLibraries(folder, 'warpfit');
@@ -131,6 +116,14 @@ test('the unpacked archive serves from its own libraries, and has their licences
   }
   assertHasManual(folder);
   await assertCalculates(t, folder);
+});
+
+test('an archive that needs a newer glibc than it may is refused', () => {
+  const { status, stdout, stderr } = make(BUILD, 'DIST_GLIBC=2.17', 'dist');
+
+  assert.notEqual(status, 0);
+  assert.match(stderr, /\S+ needs glibc 2\.\d+, but the archive must run on 2\.17\./);
+  assert.doesNotMatch(stdout, /Wrote/);
 });
 
 const skip = !hasWorker && 'no CUDA toolkit';

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# conda-env.sh NAME: prints the folder of a set of conda-forge's packages, and fetches it if need be.
+# Every checkout shares the folder. Delete it to fetch the set again, and so its newest versions.
+set -euo pipefail
+
+compiler="gcc_impl_linux-64"
+libraries='libmicrohttpd jansson nettle zlib'
+declare -A sets=(
+    [sqlite-oldest]='sqlite=3.34.0'
+    [sqlite-newest]='libsqlite'
+    [oldest]="$compiler=8 sysroot_linux-64=2.28 sqlite=3.34.0 libmicrohttpd=0.9.75=*_0 jansson=2.14 zlib"
+    [newest]="$compiler libsqlite $libraries"
+    [portable]="$compiler=14 gxx_impl_linux-64=14 sysroot_linux-64=2.28 libsqlite $libraries
+        cuda-nvcc-impl cuda-cudart-static cuda-version=12.9 patchelf"
+)
+[[ ${sets[${1:-none}]:-} ]] || { echo "Usage: $0 NAME, one of: ${!sets[*]}" >&2 && exit 1; }
+read -rd '' -a packages <<<"${sets[$1]}" || true
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/warpfit
+folder=$cache/$1-$(cksum <<<"${packages[*]}" | cut -d ' ' -f 1)
+mkdir -p "$cache"
+exec 9>"$folder.lock"
+flock 9
+if [[ ! -e $folder/complete ]]; then
+    command -v micromamba >/dev/null || { echo "This target needs micromamba on PATH." >&2 && exit 1; }
+    echo "Fetching from conda-forge: ${packages[*]}" >&2
+    rm -rf "$folder"
+    micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge \
+        "${packages[@]}" >&2
+    touch "$folder/complete"
+fi
+echo "$folder"

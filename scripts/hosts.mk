@@ -1,0 +1,49 @@
+# Builds for other hosts than this one. All but test-aarch64 need micromamba.
+.PHONY: test-versions test-sqlite test-aarch64 dist-portable
+
+# Sets $env for the rest of a recipe's line.
+fetch = env=$$(scripts/conda-env.sh $(1))
+# Builds with the compiler and libraries in $env. LIBICONV_PLUG keeps to glibc's own iconv.
+conda_make = $(MAKE) $(IN_PARALLEL) --silent CC=$$env/bin/x86_64-conda-linux-gnu-gcc \
+	CPPFLAGS="-I$$env/include -DLIBICONV_PLUG" LDFLAGS="-L$$env/lib -Wl,-rpath,$$env/lib"
+# Takes a build, the libraries that it must load from $env, and test files.
+run_with = WARPFIT_LIBRARIES="$(2)" WARPFIT_ENV=$$env \
+	$(call run_node_files,$(1),tests/hosts/libraries.test.js $(3))
+
+test-versions: test-versions-oldest test-versions-newest
+
+test-versions-%: $(NODE_MODULES)
+	@$(call fetch,$*) && $$env/bin/x86_64-conda-linux-gnu-gcc --version | head -n 1 && \
+		$(conda_make) BUILD=$(BUILD)/$* NVCC= WERROR=1 $(BUILD)/$*/warpfit && \
+		$(call run_with,$(BUILD)/$*,sqlite3 microhttpd jansson nettle,$(wildcard tests/api/*.test.js))
+
+# Quick enough for CI: this host's objects are linked again, and only storage is tested.
+STORAGE_TESTS := $(wildcard $(patsubst %,tests/api/%.test.js,durability metrics run-files runs shares))
+test-sqlite: test-sqlite-oldest test-sqlite-newest
+
+test-sqlite-%: $(DAEMON_PARTS) $(NODE_MODULES)
+	@mkdir -p $(BUILD)/sqlite-$*
+	@$(call fetch,sqlite-$*) && $(CC) $(CFLAGS) $(LDFLAGS) -Wl,-rpath,$$env/lib $(DAEMON_PARTS) \
+		$(DAEMON_LIBS:-lsqlite3=$$env/lib/libsqlite3.so) -o $(BUILD)/sqlite-$*/warpfit && \
+		$(call run_with,$(BUILD)/sqlite-$*,sqlite3,$(STORAGE_TESTS))
+
+# The tests start $(ARM)/emulated/warpfit, a script that runs the daemon under qemu.
+ARM := $(BUILD)/aarch64
+ARM_TESTS ?= $(wildcard $(patsubst %,tests/api/%.test.js,advice occupancy paste-* shared shares))
+
+test-aarch64: $(NODE_MODULES)
+	@scripts/install-packages.sh cross
+	@root=$$(scripts/arm-sysroot.sh) && \
+		$(MAKE) $(IN_PARALLEL) --silent BUILD=$(ARM) NVCC= WERROR=1 AR=aarch64-linux-gnu-ar \
+			CC="aarch64-linux-gnu-gcc --sysroot=$$root" $(ARM)/warpfit && \
+		printf '#!/bin/sh\nexec qemu-aarch64 -L "%s" "%s" "$$@"\n' "$$root" $(abspath $(ARM))/warpfit | \
+			install -D /dev/stdin $(ARM)/emulated/warpfit
+	@$(call run_node_files,$(ARM)/emulated,$(ARM_TESTS))
+
+# RHEL 8's glibc. PORTABLE=dist-gpu-tests packs the hardware tests in the same way.
+PORTABLE ?= dist
+
+dist-portable:
+	@$(call fetch,portable) && NVCC_CCBIN=$$env/bin/x86_64-conda-linux-gnu-g++ \
+		$(conda_make) BUILD=$(BUILD)/portable NVCC=$$env/bin/nvcc DIST_ENV=$$env DIST_GLIBC=2.28 \
+		$(BUILD)/portable/warpfit-gpu $(PORTABLE)
