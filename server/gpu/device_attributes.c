@@ -126,12 +126,14 @@ static json_t *cores(const struct source *source)
     return total ? json_integer(total) : NULL;
 }
 
-/* Two transfers per clock on every pin; a GB is 10^9 bytes. */
+/* Two transfers per clock on every pin; a GB is 10^9 bytes. On an integrated GPU the driver's clock
+ * and width are not those of the pins: a Jetson AGX Orin would get 41.6 GB/s for its 204.8. */
 static json_t *peak_bandwidth(const struct source *source)
 {
     double gb_per_s = 2.0 * source->values[0] * 1e3 * source->values[1] / 8 / 1e9;
+    bool is_integrated = source->values[2];
 
-    return gb_per_s > 0 ? json_real(round(gb_per_s * 10) / 10) : NULL;
+    return gb_per_s > 0 && !is_integrated ? json_real(round(gb_per_s * 10) / 10) : NULL;
 }
 
 static json_t *compute_mode(const struct source *source)
@@ -196,7 +198,7 @@ static const struct member members[] = {
     {"memory_bus_bits", number, {CU(GLOBAL_MEMORY_BUS_WIDTH)}},
     {"peak_bandwidth_gb_per_s",
      peak_bandwidth,
-     {CU(MEMORY_CLOCK_RATE), CU(GLOBAL_MEMORY_BUS_WIDTH)}},
+     {CU(MEMORY_CLOCK_RATE), CU(GLOBAL_MEMORY_BUS_WIDTH), CU(INTEGRATED)}},
     {"l2_bytes", number, {CU(L2_CACHE_SIZE)}},
     {"max_persisting_l2_bytes", number, {CU(MAX_PERSISTING_L2_CACHE_SIZE)}},
     {"constant_memory_bytes", number, {CU(TOTAL_CONSTANT_MEMORY)}},

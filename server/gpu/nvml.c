@@ -1,5 +1,6 @@
 #include "gpu/nvml.h"
 
+#include <limits.h>
 #include <pthread.h>
 
 #include "gpu/findings/company.h"
@@ -36,6 +37,7 @@ struct nvml_process {
     unsigned pid;
     unsigned long long used_bytes; /* all bits set where unknown */
     unsigned gpu_instance, compute_instance;
+    unsigned long long protected_bytes; /* written only by drivers 535.43 to 535.86 */
 };
 
 typedef int nvml_process_list(struct nvml_card *card, unsigned *count, struct nvml_process *list);
@@ -190,7 +192,7 @@ static unsigned count_processes(nvml_process_list *list, struct nvml_card *card,
     return status == NVML_SUCCESS || status == NVML_INSUFFICIENT_SIZE ? count : 0;
 }
 
-static json_t *busy(struct nvml_card *card)
+static json_t *busy(struct nvml_card *card, bool is_integrated)
 {
     struct nvml_process own = {0}, drawing = {0};
     struct nvml_memory memory = {0};
@@ -199,7 +201,10 @@ static json_t *busy(struct nvml_card *card)
         .graphics_processes = count_processes(nvml.graphics_processes, card, &drawing),
     };
 
-    if (own.used_bytes > 0 && read_memory(card, &memory) && memory.used > own.used_bytes)
+    /* WSL2 cannot size a process, and an integrated GPU's memory holds the whole host's data. */
+    users.knows_unlisted = own.used_bytes > 0 && own.used_bytes != ULLONG_MAX && !is_integrated &&
+                           read_memory(card, &memory);
+    if (users.knows_unlisted && memory.used > own.used_bytes)
         users.unlisted_bytes = memory.used - own.used_bytes;
 
     enum company company = company_on_card(&users);
@@ -207,7 +212,7 @@ static json_t *busy(struct nvml_card *card)
     return company == COMPANY_UNKNOWN ? json_null() : json_boolean(company == COMPANY_PRESENT);
 }
 
-json_t *nvml_conditions(const char *uuid)
+json_t *nvml_conditions(const char *uuid, bool is_integrated)
 {
     struct nvml_card *card = NULL;
     char version[NVML_TEXT_BYTES] = "";
@@ -217,5 +222,6 @@ json_t *nvml_conditions(const char *uuid)
         card = NULL;
     return json_pack("{ss? so so so}", "driver_version", has_version ? version : NULL,
                      "sm_clock_mhz", clock_mhz(card, NVML_CLOCK_SM), "memory_clock_mhz",
-                     clock_mhz(card, NVML_CLOCK_MEMORY), "busy", card ? busy(card) : json_null());
+                     clock_mhz(card, NVML_CLOCK_MEMORY), "busy",
+                     card ? busy(card, is_integrated) : json_null());
 }

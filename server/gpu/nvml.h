@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 
 /* Starts NVML on a thread, so that its start overlaps CUDA's. The other functions wait for it,
  * or start it themselves. Call all of them from one thread. */
@@ -12,4 +13,4 @@ json_t *nvml_readings(void);
 
 /* A new object {driver_version, sm_clock_mhz, memory_clock_mhz, busy}, null where unknown.
  * Call it while this process holds a context on that GPU. `uuid` may be NULL. */
-json_t *nvml_conditions(const char *uuid);
+json_t *nvml_conditions(const char *uuid, bool is_integrated);

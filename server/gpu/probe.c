@@ -1,18 +1,64 @@
 #include "gpu/probe.h"
 
+#include "codec/fields.h"
 #include "gpu/findings/statistics.h"
+#include "gpu/free_memory.h"
 
 #include <stdio.h>
 
+/* The errors that lie with the host or the build, for which there is a remedy to name. */
+static const struct cause {
+    cudaError_t status;
+    const char *key;
+} causes[] = {
+    {cudaErrorMemoryAllocation, "worker.out_of_memory"},
+    {cudaErrorUnsupportedPtxVersion, "worker.ptx_too_new"},
+    {cudaErrorNoKernelImageForDevice, "worker.no_code"},
+    {cudaErrorInvalidDeviceFunction, "worker.no_code"},
+    {cudaErrorJitCompilerNotFound, "worker.no_compiler"},
+    {cudaErrorJitCompilationDisabled, "worker.compiler_off"},
+    {cudaErrorCallRequiresNewerDriver, "worker.driver_lacks_call"},
+    {cudaErrorDevicesUnavailable, "worker.gpu_taken"},
+    {cudaErrorLaunchTimeout, "worker.watchdog"},
+};
+
+static const char *key_of(cudaError_t status)
+{
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (causes[i].status == status)
+            return causes[i].key;
+    return "worker.cuda_error";
+}
+
+static bool fail(const struct probe *probe, const char *code, const char *error,
+                 const struct sentence *sentence)
+{
+    if (!probe->optional_error)
+        return problem_set(probe->problem, 500, code, sentence);
+    *probe->optional_error = error;
+    return false;
+}
+
 bool probe_check(const struct probe *probe, cudaError_t status)
 {
-    bool is_full = status == cudaErrorMemoryAllocation;
+    const json_t *device = probe->device;
 
     return status == cudaSuccess ||
-           problem_set(probe->problem, 500, is_full ? "out_of_memory" : "cuda_error",
-                       SENTENCE(is_full ? "worker.out_of_memory" : "worker.cuda_error",
-                                TEXT("error", cudaGetErrorName(status)),
-                                TEXT("description", cudaGetErrorString(status))));
+           fail(probe, status == cudaErrorMemoryAllocation ? "out_of_memory" : "cuda_error",
+                cudaGetErrorName(status),
+                SENTENCE(key_of(status), TEXT("error", cudaGetErrorName(status)),
+                         TEXT("description", cudaGetErrorString(status)),
+                         TEXT("capability", fields_get_text(device, "compute_capability")),
+                         TEXT("driver", fields_get_text(device, "cuda_driver_version")),
+                         TEXT("runtime", fields_get_text(device, "cuda_runtime_version"))));
+}
+
+struct probe probe_optional(const struct probe *probe, const char **error)
+{
+    struct probe optional = *probe;
+
+    optional.optional_error = error;
+    return optional;
 }
 
 int64_t probe_parameter(const struct probe *probe, const char *name)
@@ -25,16 +71,27 @@ int64_t probe_device_number(const struct probe *probe, const char *name)
     return json_integer_value(json_object_get(probe->device, name));
 }
 
+bool probe_device_flag(const struct probe *probe, const char *name)
+{
+    return json_is_true(json_object_get(probe->device, name));
+}
+
+/* What is free is an estimate: a page cache may not give way, and others allocate meanwhile. */
 bool probe_allocate(const struct probe *probe, size_t min_bytes, size_t *bytes, void **buffer)
 {
-    size_t free_bytes = 0, total_bytes = 0;
+    size_t free_bytes = 0;
 
-    if (!probe_check(probe, cudaMemGetInfo(&free_bytes, &total_bytes)))
+    if (!probe_check(probe, free_memory_bytes(probe_device_flag(probe, "integrated"), &free_bytes)))
         return false;
     if (*bytes > free_bytes / 2)
         *bytes = free_bytes / 2;
-    return probe_check(probe,
-                       *bytes < min_bytes ? cudaErrorMemoryAllocation : cudaMalloc(buffer, *bytes));
+    for (; *bytes >= min_bytes; *bytes /= 2) {
+        cudaError_t status = cudaMalloc(buffer, *bytes);
+
+        if (status != cudaErrorMemoryAllocation)
+            return probe_check(probe, status);
+    }
+    return probe_check(probe, cudaErrorMemoryAllocation);
 }
 
 bool probe_launch(const struct probe *probe, const void *kernel, unsigned blocks, unsigned threads,
@@ -93,7 +150,7 @@ bool probe_fetch(const struct probe *probe, void *host, const void *device, size
 
 bool probe_fail_check(const struct probe *probe)
 {
-    return problem_set(probe->problem, 500, "check_failed", PHRASE("worker.check_failed"));
+    return fail(probe, "check_failed", "check_failed", PHRASE("worker.check_failed"));
 }
 
 void probe_progress(const struct probe *probe, double done)

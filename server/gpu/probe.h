@@ -16,6 +16,7 @@ struct probe {
     size_t place, places; /* among the probes of this run */
     struct result *result;
     struct problem *problem;
+    const char **optional_error; /* see probe_optional */
 };
 
 /* Each fills probe->result, or returns false with probe->problem set. */
@@ -33,12 +34,19 @@ bool spills_run(const struct probe *probe);
 /* True for cudaSuccess. Any other status becomes the problem. */
 bool probe_check(const struct probe *probe, cudaError_t status);
 
+/* A copy for a step that only adds to what has been measured. If that step fails, the error's name,
+ * a constant, goes to *error and the run has no problem. */
+struct probe probe_optional(const struct probe *probe, const char **error);
+
 /* A whole number among the parameters, or among the device's members (0 if it is unknown). */
 int64_t probe_parameter(const struct probe *probe, const char *name);
 int64_t probe_device_number(const struct probe *probe, const char *name);
 
+/* Whether the device is known to have the feature. */
+bool probe_device_flag(const struct probe *probe, const char *name);
+
 /* Allocates *bytes of device memory, or less to leave half of what is free to others, and stores
- * how much. Fails if that is below min_bytes. The caller calls cudaFree. */
+ * how much. Fails if that is below min_bytes, which is not 0. The caller calls cudaFree. */
 bool probe_allocate(const struct probe *probe, size_t min_bytes, size_t *bytes, void **buffer);
 
 /* Launches a kernel that takes one argument, in one dimension and with no dynamic shared memory. */

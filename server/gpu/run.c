@@ -8,6 +8,7 @@
 #include "gpu/jit.h"
 #include "gpu/nvml.h"
 #include "gpu/probe.h"
+#include "gpu/probes/warm_up.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,18 +19,18 @@
 static const struct runner {
     const char *name;
     bool (*run)(const struct probe *probe);
-    bool compiles_kernels;
+    bool compiles_kernels, times_kernels;
 } runners[] = {
     {"residency", residency_run, .compiles_kernels = true},
-    {"latency", latency_run},
-    {"bandwidth", bandwidth_run},
-    {"l1-reuse", l1_reuse_run},
+    {"latency", latency_run, .times_kernels = true},
+    {"bandwidth", bandwidth_run, .times_kernels = true},
+    {"l1-reuse", l1_reuse_run, .times_kernels = true},
     {"shared-limit", shared_limit_run},
     {"shared-scope", shared_scope_run},
-    {"bank-conflicts", bank_conflicts_run},
-    {"occupancy-speed", occupancy_speed_run},
-    {"divergence", divergence_run},
-    {"spills", spills_run},
+    {"bank-conflicts", bank_conflicts_run, .times_kernels = true},
+    {"occupancy-speed", occupancy_speed_run, .times_kernels = true},
+    {"divergence", divergence_run, .times_kernels = true},
+    {"spills", spills_run, .times_kernels = true},
 };
 
 static bool all_run(const struct probe *probe);
@@ -57,8 +58,9 @@ static json_t *present_time(void)
 }
 
 /* Results get shared, so this holds nothing that identifies the host. */
-static json_t *environment(const json_t *device)
+static json_t *environment(const struct probe *probe)
 {
+    const json_t *device = probe->device;
     static const char *const copied[] = {"compute_capability", "sm_count", "memory_bytes",
                                          "cuda_driver_version", "cuda_runtime_version"};
     json_t *facts = json_pack("{s:O}", "gpu", json_object_get(device, "name"));
@@ -66,7 +68,8 @@ static json_t *environment(const json_t *device)
     for (size_t i = 0; i < COUNT_OF(copied); i++)
         json_object_set(facts, copied[i], json_object_get(device, copied[i]));
     json_object_update_new(facts,
-                           nvml_conditions(json_string_value(json_object_get(device, "uuid"))));
+                           nvml_conditions(json_string_value(json_object_get(device, "uuid")),
+                                           probe_device_flag(probe, "integrated")));
     json_object_set_new(facts, "warpfit_version", json_string(WARPFIT_VERSION));
     json_object_set_new(facts, "measured_at", present_time());
     return facts;
@@ -75,14 +78,16 @@ static json_t *environment(const json_t *device)
 static json_t *measure(const struct runner *runner, struct probe probe)
 {
     struct result result = result_start(runner->name, probe.parameters);
+    struct warm_up warm_up = {0};
 
     probe.result = &result;
-    if (!runner->run(&probe)) {
+    if ((runner->times_kernels && !warm_up_run(&probe, &warm_up)) || !runner->run(&probe)) {
         result_free(&result);
         return NULL;
     }
+    warm_up_report(&warm_up, &result);
     probe_progress(&probe, 1);
-    return result_finish(&result, environment(probe.device));
+    return result_finish(&result, environment(&probe));
 }
 
 json_t *run_failure(const struct problem *problem)

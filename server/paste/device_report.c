@@ -233,13 +233,25 @@ static void settle_cores(struct draft *draft)
             flag(draft, members[i], "query.guessed_cores", NULL);
 }
 
-/* Two transfers per clock on every pin, as in /devices. */
+/* A paste may be cut off before its "Integrated" line, but some architectures are never cards. */
+static bool is_integrated(const struct draft *draft)
+{
+    static const int always[] = {32, 53, 62, 72, 87, 88, 101, 110, 121};
+
+    for (size_t i = 0; i < COUNT_OF(always); i++)
+        if (always[i] == draft->capability)
+            return true;
+    return json_is_true(json_object_get(draft->device, "integrated"));
+}
+
+/* Two transfers per clock on every pin, as in /devices. An integrated GPU's clock and width are not
+ * those of the pins. */
 static void infer_bandwidth(struct draft *draft)
 {
     int64_t megabits = 2 * number_of(draft->device, "max_memory_clock_mhz") *
                        number_of(draft->device, "memory_bus_bits");
 
-    if (megabits)
+    if (megabits && !is_integrated(draft))
         infer(draft, "peak_bandwidth_gb_per_s", json_real(round((double)megabits / 800) / 10));
 }
 

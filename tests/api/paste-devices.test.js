@@ -52,6 +52,19 @@ test('a current deviceQuery gives every device, with its gaps filled and marked'
   assertHas(devices[1], { index: 1, sm_count: 40, max_threads_per_sm: 1024, peer_access: [] });
 });
 
+test('an integrated GPU gets no peak bandwidth, even if its paste does not say what it is', async () => {
+  const peakOf = async (version, ...more) => {
+    const memory = ['Memory Clock rate: 1300 Mhz', 'Memory Bus Width: 128-bit'];
+    const { devices } = await read('Device 0: "GPU"', capability(version), ...memory, ...more);
+    assert.equal(devices[0].memory_bus_bits, 128);
+    return devices[0].peak_bandwidth_gb_per_s ?? null;
+  };
+  assert.equal(await peakOf('8.6'), 41.6);
+  assert.equal(await peakOf('1.1', 'Integrated GPU sharing Host Memory: Yes'), null);
+  assert.equal(await peakOf('8.7'), null);
+  assert.equal(await peakOf('12.1'), null);
+});
+
 test('an old deviceQuery is read in its own spellings', async () => {
   const { devices, warnings } = await read(sample('device-query-cuda3.txt'));
   assert.deepEqual(warnings, []);

@@ -1,30 +1,41 @@
 #include "support/worker.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-const char *worker_build_folder(void)
+static const char *build_folder(void)
 {
     const char *folder = getenv("WARPFIT_BUILD");
 
     return folder ? folder : "build";
 }
 
-const json_t *worker_ask(int status, const char *format, ...)
+void worker_fake_host(const char *init_status, const char *driver_version, const char *sms)
+{
+    char folder[1024];
+
+    snprintf(folder, sizeof folder, "%s/fakes", build_folder());
+    setenv("LD_LIBRARY_PATH", folder, true);
+    setenv("FAKE_CUDA_INIT", init_status, true);
+    setenv("FAKE_CUDA_VERSION", driver_version, true);
+    setenv("FAKE_CUDA_SMS", sms, true);
+    unsetenv("FAKE_CUDA_INTEGRATED");
+    unsetenv("FAKE_NVML_BROKEN");
+}
+
+static const json_t *ask(int status, const char *settings, const char *program,
+                         const char *arguments)
 {
     static json_t *document;
-    char command[2048];
-    size_t used = snprintf(command, sizeof command / 2, "%s/warpfit-gpu", worker_build_folder());
-    va_list arguments;
+    char path[1024], command[4096];
 
-    if (used >= sizeof command / 2 || access(command, X_OK) != 0)
+    snprintf(path, sizeof path, "%s/%s", build_folder(), program);
+    if (access(path, X_OK) != 0)
         skip();
-    command[used++] = ' ';
-    va_start(arguments, format);
-    vsnprintf(command + used, sizeof command - used, format, arguments);
-    va_end(arguments);
+    snprintf(command, sizeof command, "%s %s %s", settings, path, arguments);
 
     FILE *output = popen(command, "r"); // NOLINT(cert-env33-c): the test wrote the command.
 
@@ -34,6 +45,26 @@ const json_t *worker_ask(int status, const char *format, ...)
     assert_int_equal(pclose(output), W_EXITCODE(status, 0));
     assert_non_null(document);
     return document;
+}
+
+const json_t *worker_ask(int status, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return ask(status, "", "warpfit-gpu", text);
+}
+
+const json_t *worker_run_faked(int status, const char *settings, const char *probe)
+{
+    char text[1024];
+
+    worker_fake_host("0", "99000", "90");
+    snprintf(text, sizeof text, "run %s", probe);
+    return ask(status, settings, "fakes/warpfit-gpu", text);
 }
 
 const json_t *worker_require_gpu(void)

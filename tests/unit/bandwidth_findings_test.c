@@ -104,6 +104,27 @@ static void a_read_faster_than_the_pins_is_inconclusive(void **state)
     findings_expect(report(state, &bandwidth), false, "faster than the memory's reported clock");
 }
 
+static void an_integrated_gpu_concludes_without_a_peak_and_says_why(void **state)
+{
+    struct bandwidth bandwidth = recorded_h100();
+
+    bandwidth.peak_gb_per_s = NAN;
+    bandwidth.is_integrated = true;
+    findings_expect(report(state, &bandwidth), true, "shares the host's memory");
+    assert_null(document_at(*state, "figures.peak_gb_per_s"));
+}
+
+static void a_host_that_pins_no_memory_costs_only_the_transfers(void **state)
+{
+    struct bandwidth bandwidth = recorded_h100();
+
+    bandwidth.transfers_error = "cudaErrorMemoryAllocation";
+    findings_expect(report(state, &bandwidth), true, "Transfers were not timed");
+    assert_non_null(document_at(*state, "figures.read_gb_per_s"));
+    assert_null(document_at(*state, "figures.host_to_device_pinned_gb_per_s"));
+    assert_null(document_at(*state, "series.2"));
+}
+
 static void an_unknown_peak_and_a_missing_l1_are_left_out(void **state)
 {
     struct bandwidth bandwidth = recorded_h100();
@@ -127,6 +148,10 @@ int main(void)
         cmocka_unit_test_teardown(a_buffer_near_the_size_of_l2_gives_no_dram_figures,
                                   findings_free),
         cmocka_unit_test_teardown(a_read_faster_than_the_pins_is_inconclusive, findings_free),
+        cmocka_unit_test_teardown(an_integrated_gpu_concludes_without_a_peak_and_says_why,
+                                  findings_free),
+        cmocka_unit_test_teardown(a_host_that_pins_no_memory_costs_only_the_transfers,
+                                  findings_free),
         cmocka_unit_test_teardown(an_unknown_peak_and_a_missing_l1_are_left_out, findings_free),
     };
 

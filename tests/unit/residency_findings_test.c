@@ -45,6 +45,19 @@ static void disagreement_is_stated_and_not_explained_away(void **state)
                    "answers 7. Only 1 of 2 SMs");
 }
 
+static void more_blocks_than_predicted_count_only_if_most_sms_hold_them(void **state)
+{
+    struct residency residency = as_predicted();
+
+    (void)state;
+    residency.peaks[0] = 9;
+    assert_verdict(&residency, false, false, "1 of 2 SMs counted 9 blocks");
+    residency.peaks[1] = 9;
+    assert_verdict(&residency, false, true, "held 9 blocks per SM, but the calculator predicts 8");
+    residency.moved_blocks = 2;
+    assert_verdict(&residency, false, false, "moved between SMs");
+}
+
 static void more_blocks_under_a_carveout_are_put_down_to_the_hint(void **state)
 {
     struct residency residency = as_predicted();
@@ -96,11 +109,12 @@ static void clusters_name_the_size_that_leaves_most_sms_idle(void **state)
 static void our_own_context_is_not_company(void **state)
 {
     (void)state;
-    assert_int_equal(company_on_card(&(struct card_users){1, 0, 10 * MIB}), COMPANY_NONE);
+    assert_int_equal(company_on_card(&(struct card_users){1, 0, 10 * MIB, true}), COMPANY_NONE);
     assert_int_equal(company_on_card(&(struct card_users){2, 0, 0}), COMPANY_PRESENT);
     assert_int_equal(company_on_card(&(struct card_users){1, 1, 0}), COMPANY_PRESENT);
-    assert_int_equal(company_on_card(&(struct card_users){1, 0, 500 * MIB}), COMPANY_PRESENT);
-    assert_int_equal(company_on_card(&(struct card_users){0, 0, 0}), COMPANY_UNKNOWN);
+    assert_int_equal(company_on_card(&(struct card_users){1, 0, 500 * MIB, true}), COMPANY_PRESENT);
+    assert_int_equal(company_on_card(&(struct card_users){0, 0, 0, true}), COMPANY_UNKNOWN);
+    assert_int_equal(company_on_card(&(struct card_users){1, 0, 0, false}), COMPANY_UNKNOWN);
 }
 
 int main(void)
@@ -108,6 +122,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agreement_is_confirmed_and_company_is_mentioned),
         cmocka_unit_test(disagreement_is_stated_and_not_explained_away),
+        cmocka_unit_test(more_blocks_than_predicted_count_only_if_most_sms_hold_them),
         cmocka_unit_test(more_blocks_under_a_carveout_are_put_down_to_the_hint),
         cmocka_unit_test(a_refusal_carries_the_error),
         cmocka_unit_test(another_stand_in_is_inconclusive_only_if_it_matters),

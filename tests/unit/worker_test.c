@@ -3,22 +3,9 @@
 
 #include "codec/probe_table.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #define NEW_DRIVER "99000"
-
-static void fake_host(const char *init_status, const char *driver_version, const char *sms)
-{
-    char folder[1024];
-
-    snprintf(folder, sizeof folder, "%s/fakes", worker_build_folder());
-    setenv("LD_LIBRARY_PATH", folder, true);
-    setenv("FAKE_CUDA_INIT", init_status, true);
-    setenv("FAKE_CUDA_VERSION", driver_version, true);
-    setenv("FAKE_CUDA_SMS", sms, true);
-    unsetenv("FAKE_NVML_BROKEN");
-}
 
 static void each_obstacle_has_its_own_code_and_remedy(void **state)
 {
@@ -36,7 +23,7 @@ static void each_obstacle_has_its_own_code_and_remedy(void **state)
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(hosts); i++) {
-        fake_host(hosts[i].init_status, hosts[i].driver_version, hosts[i].sms);
+        worker_fake_host(hosts[i].init_status, hosts[i].driver_version, hosts[i].sms);
         const json_t *reply = worker_ask(0, "devices");
 
         assert_string_equal(document_text(reply, "unavailable.code"), hosts[i].code);
@@ -50,7 +37,7 @@ static void each_obstacle_has_its_own_code_and_remedy(void **state)
 static void an_old_gpu_is_listed_with_null_for_what_its_driver_lacks(void **state)
 {
     (void)state;
-    fake_host("0", "11040", "35");
+    worker_fake_host("0", "11040", "35");
     const json_t *device = document_at(worker_ask(0, "devices"), "devices.0");
 
     assert_string_equal(document_text(device, "compute_capability"), "3.5");
@@ -60,10 +47,22 @@ static void an_old_gpu_is_listed_with_null_for_what_its_driver_lacks(void **stat
     assert_true(json_is_null(document_at(device, "max_blocks_per_sm")));
 }
 
+static void an_integrated_gpu_is_listed_without_a_peak_bandwidth(void **state)
+{
+    (void)state;
+    worker_fake_host("0", NEW_DRIVER, "87 86");
+    setenv("FAKE_CUDA_INTEGRATED", "1 0", true);
+    const json_t *devices = document_at(worker_ask(0, "devices"), "devices");
+
+    assert_true(json_is_null(document_at(devices, "0.peak_bandwidth_gb_per_s")));
+    assert_int_equal(document_number(devices, "0.memory_bus_bits"), 384);
+    assert_true(json_is_real(document_at(devices, "1.peak_bandwidth_gb_per_s")));
+}
+
 static void one_usable_gpu_makes_the_host_available(void **state)
 {
     (void)state;
-    fake_host("0", NEW_DRIVER, "35 990 30");
+    worker_fake_host("0", NEW_DRIVER, "35 990 30");
     const json_t *reply = worker_ask(0, "devices");
 
     assert_true(json_is_null(document_at(reply, "unavailable")));
@@ -79,7 +78,7 @@ static void readings_and_devices_spell_a_uuid_alike(void **state)
     static const char uuid[] = "GPU-a1a1a1a1-a1a1-a1a1-a1a1-a1a1a1a1a1a1";
 
     (void)state;
-    fake_host("0", NEW_DRIVER, "80 80");
+    worker_fake_host("0", NEW_DRIVER, "80 80");
     assert_string_equal(document_text(worker_ask(0, "devices"), "devices.1.uuid"), uuid);
     const json_t *reading = document_at(worker_ask(0, "readings"), "readings.0");
 
@@ -93,7 +92,7 @@ static void readings_and_devices_spell_a_uuid_alike(void **state)
 static void without_nvml_there_are_no_readings(void **state)
 {
     (void)state;
-    fake_host("0", NEW_DRIVER, "80");
+    worker_fake_host("0", NEW_DRIVER, "80");
     setenv("FAKE_NVML_BROKEN", "1", true);
     const json_t *readings = document_at(worker_ask(0, "readings"), "readings");
 
@@ -104,7 +103,7 @@ static void without_nvml_there_are_no_readings(void **state)
 static void every_listed_probe_is_known_to_the_worker(void **state)
 {
     (void)state;
-    fake_host("100", NEW_DRIVER, "");
+    worker_fake_host("100", NEW_DRIVER, "");
     for (size_t i = 0; i < probe_count; i++)
         assert_string_equal(
             document_text(worker_ask(1, "run %s", probe_table[i].name), "error.code"), "no_device");
@@ -127,7 +126,7 @@ static void a_bad_command_line_names_its_fault(void **state)
     };
 
     (void)state;
-    fake_host("0", NEW_DRIVER, "80");
+    worker_fake_host("0", NEW_DRIVER, "80");
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         document_says(worker_ask(2, "%s", cases[i][0]), "error.message", cases[i][1]);
 }
@@ -137,6 +136,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_obstacle_has_its_own_code_and_remedy),
         cmocka_unit_test(an_old_gpu_is_listed_with_null_for_what_its_driver_lacks),
+        cmocka_unit_test(an_integrated_gpu_is_listed_without_a_peak_bandwidth),
         cmocka_unit_test(one_usable_gpu_makes_the_host_available),
         cmocka_unit_test(readings_and_devices_spell_a_uuid_alike),
         cmocka_unit_test(without_nvml_there_are_no_readings),

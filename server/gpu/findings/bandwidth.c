@@ -178,6 +178,14 @@ static void add_dram_figures(const struct bandwidth *bandwidth, struct result *r
     result_add_figure(result, "strided_read_slowdown", stride_slowdown(bandwidth), UNIT_RATIO);
 }
 
+static void add_transfer_figures(const struct bandwidth *bandwidth, struct result *result)
+{
+    add_rate(result, "host_to_device_pinned_gb_per_s", bandwidth->pinned.to_device.gb_per_s);
+    add_rate(result, "host_to_device_pageable_gb_per_s", bandwidth->pageable.to_device.gb_per_s);
+    add_rate(result, "device_to_host_pinned_gb_per_s", bandwidth->pinned.to_host.gb_per_s);
+    add_rate(result, "device_to_host_pageable_gb_per_s", bandwidth->pageable.to_host.gb_per_s);
+}
+
 static void add_figures(const struct bandwidth *bandwidth, const struct levels *levels,
                         struct result *result)
 {
@@ -186,10 +194,8 @@ static void add_figures(const struct bandwidth *bandwidth, const struct levels *
     add_rate(result, "l2_read_gb_per_s", levels->l2);
     add_rate(result, "l1_read_gb_per_s", levels->l1);
     add_rate(result, "shared_read_gb_per_s", bandwidth->shared.gb_per_s);
-    add_rate(result, "host_to_device_pinned_gb_per_s", bandwidth->pinned.to_device.gb_per_s);
-    add_rate(result, "host_to_device_pageable_gb_per_s", bandwidth->pageable.to_device.gb_per_s);
-    add_rate(result, "device_to_host_pinned_gb_per_s", bandwidth->pinned.to_host.gb_per_s);
-    add_rate(result, "device_to_host_pageable_gb_per_s", bandwidth->pageable.to_host.gb_per_s);
+    if (!bandwidth->transfers_error)
+        add_transfer_figures(bandwidth, result);
     result_add_figure(result, "spread_percent",
                       100 * fmax(dram_spread(bandwidth), bandwidth->shared.spread), UNIT_PERCENT);
 }
@@ -245,11 +251,17 @@ static void say_rates(const struct bandwidth *bandwidth, const struct levels *le
         result_say(result, SENTENCE("finding.bandwidth.stride",
                                     NUMBER("stride", 1 << (BANDWIDTH_STRIDES - 1)),
                                     NUMBER("times", round(stride_slowdown(bandwidth)))));
-    result_say(
-        result,
-        SENTENCE("finding.bandwidth.host",
-                 NUMBER("pinned", round(10 * bandwidth->pinned.to_device.gb_per_s) / 10),
-                 NUMBER("pageable", round(10 * bandwidth->pageable.to_device.gb_per_s) / 10)));
+    if (bandwidth->transfers_error)
+        result_say(result, SENTENCE("finding.bandwidth.host_failed",
+                                    TEXT("error", bandwidth->transfers_error)));
+    else
+        result_say(
+            result,
+            SENTENCE("finding.bandwidth.host",
+                     NUMBER("pinned", round(10 * bandwidth->pinned.to_device.gb_per_s) / 10),
+                     NUMBER("pageable", round(10 * bandwidth->pageable.to_device.gb_per_s) / 10)));
+    if (bandwidth->is_integrated)
+        result_say(result, PHRASE("finding.bandwidth.integrated"));
 }
 
 void bandwidth_report(const struct bandwidth *bandwidth, struct result *result)
@@ -261,7 +273,8 @@ void bandwidth_report(const struct bandwidth *bandwidth, struct result *result)
     plot_working_sets(bandwidth, &levels, result);
     if (isfinite(levels.dram))
         plot_strides(bandwidth, result);
-    plot_transfers(bandwidth, result);
+    if (!bandwidth->transfers_error)
+        plot_transfers(bandwidth, result);
     if (reason)
         result_say_inconclusive(result, SENTENCE(reason, NUMBER("bytes", bandwidth->buffer_bytes)));
     say_rates(bandwidth, &levels, result);

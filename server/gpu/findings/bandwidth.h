@@ -34,6 +34,8 @@ struct bandwidth {
     struct rate dram[MOVE_COUNT], cuda_memcpy, strided[BANDWIDTH_STRIDES];
     struct rate shared;
     struct transfers pinned, pageable;
+    const char *transfers_error; /* why those failed, as a constant; NULL if they did not */
+    bool is_integrated;
 };
 
 /* Whether buffer_bytes is far beyond L2. If not, `dram` and `cuda_memcpy` need no measuring. */

@@ -55,7 +55,9 @@ static const char *finding(const struct clusters *clusters)
 
 void clusters_report(const struct clusters *clusters, struct result *result)
 {
-    if (clusters->largest_size == 0)
+    if (clusters->error)
+        result_say(result, SENTENCE("finding.clusters.failed", TEXT("error", clusters->error)));
+    if (clusters->error || clusters->largest_size == 0)
         return;
 
     int worst = most_wasteful_size(clusters);

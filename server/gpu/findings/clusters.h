@@ -11,7 +11,9 @@ struct clusters {
     int largest_size; /* 0 on a GPU without clusters */
     double held[CLUSTERS_MAX_SIZE];
     double runtime_api[CLUSTERS_MAX_SIZE]; /* what cudaOccupancyMaxActiveClusters answers */
+    const char *error; /* why the count failed, as a constant; NULL if it did not */
 };
 
-/* Adds two plots and a sentence, or nothing on a GPU without clusters. */
+/* Adds two plots and a sentence, or the reason why there are none, or nothing on a GPU without
+ * clusters. */
 void clusters_report(const struct clusters *clusters, struct result *result);

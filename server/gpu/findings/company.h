@@ -1,12 +1,15 @@
 /* Whether anything but this worker is using a card. */
 #pragma once
 
+#include <stdbool.h>
+
 /* What NVML shows while the worker holds its context. Process ids are left out on purpose:
  * in a container they belong to another namespace, and never equal ours. */
 struct card_users {
     unsigned compute_processes;
     unsigned graphics_processes;
-    unsigned long long unlisted_bytes; /* in use beyond the one listed process; 0 if unknown */
+    unsigned long long unlisted_bytes; /* in use beyond the one listed process */
+    bool knows_unlisted;
 };
 
 enum company {

@@ -80,16 +80,30 @@ static void say_refusal(const struct residency *residency, const struct counts *
                                 NUMBER("predicted", counts->expected)));
 }
 
+static bool has_hint(const struct launch *launch)
+{
+    return launch->carveout != LAUNCH_UNSET || launch->cache_preference != PREFER_NONE;
+}
+
+/* A block that moves stays counted on its first SM, which then seems to hold one more. One that
+ * moved and came back is not seen to have moved, but SMs are alike, so a few cannot hold more. */
+bool residency_is_disturbed(const struct gpu *gpu, const struct residency *residency)
+{
+    struct counts counts = count(gpu, residency);
+
+    return residency->moved_blocks > 0 ||
+           (counts.measured > counts.expected && !has_hint(&residency->built) &&
+            2 * counts.full_sms <= residency->sm_count);
+}
+
 static const char *outcome(const struct launch *launch, const struct counts *counts)
 {
-    bool has_hint = launch->carveout != LAUNCH_UNSET || launch->cache_preference != PREFER_NONE;
-
     if (counts->predicted != counts->expected)
         return "finding.residency.stand_in_held";
     if (counts->measured == counts->expected)
         return "finding.residency.confirmed";
-    return has_hint && counts->expected > 0 ? "finding.residency.hint"
-                                            : "finding.residency.differs";
+    return has_hint(launch) && counts->expected > 0 ? "finding.residency.hint"
+                                                    : "finding.residency.differs";
 }
 
 static void say_count(const struct gpu *gpu, const struct residency *residency,
@@ -101,6 +115,13 @@ static void say_count(const struct gpu *gpu, const struct residency *residency,
                                                  NUMBER("measured", counts->measured),
                                                  NUMBER("limit", gpu_max_static_shared(gpu)),
                                                  NUMBER("capability", gpu->capability)));
+        return;
+    }
+    if (residency_is_disturbed(gpu, residency)) {
+        result_say_inconclusive(
+            result, SENTENCE("finding.residency.disturbed", NUMBER("measured", counts->measured),
+                             NUMBER("full", counts->full_sms), NUMBER("sms", residency->sm_count),
+                             NUMBER("predicted", counts->expected)));
         return;
     }
     result_say(result,

@@ -15,12 +15,16 @@ struct residency {
     const char *refusal, *refusal_text;
     int sm_count;                    /* the SMs that ran a block */
     double peaks[RESIDENCY_MAX_SMS]; /* the most blocks that each of them held at once */
+    int moved_blocks;                /* that ended on another SM than they began on */
     struct timeline timeline;
     struct clusters clusters;
 };
 
 /* The most blocks that any SM held at once. */
 int residency_measured(const struct residency *residency);
+
+/* Whether preemption, as by a desktop, may have spoilt the count. */
+bool residency_is_disturbed(const struct gpu *gpu, const struct residency *residency);
 
 void residency_report(const struct gpu *gpu, const struct residency *residency,
                       struct result *result);

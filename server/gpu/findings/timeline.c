@@ -125,6 +125,8 @@ static void say_waves(const struct timeline *timeline, const struct survey *surv
 
 void timeline_report(const struct timeline *timeline, struct result *result)
 {
+    if (timeline->error)
+        result_say(result, SENTENCE("finding.timeline.failed", TEXT("error", timeline->error)));
     if (!timeline->blocks)
         return;
     qsort(timeline->blocks, timeline->count, sizeof *timeline->blocks, by_sm_and_start);

@@ -19,10 +19,11 @@ struct timeline {
     int sm_count, blocks_per_sm;
     size_t count;
     struct timeline_block *blocks; /* the caller's; NULL if there is no timeline */
+    const char *error;             /* why its launch failed, as a constant; NULL if it did not */
 };
 
 /* How many blocks to launch: the grid if it is small enough, else two and a half waves. */
 size_t timeline_blocks_to_launch(const struct timeline *timeline);
 
-/* Adds a plot and two sentences, or nothing without blocks. Reorders the blocks. */
+/* Adds a plot and two sentences, or without blocks only the error, if any. Reorders the blocks. */
 void timeline_report(const struct timeline *timeline, struct result *result);

@@ -188,14 +188,16 @@ static bool time_round_trip(const struct probe *probe, struct traffic *traffic, 
            traffic_check_copy(probe, traffic, bytes);
 }
 
+/* Some hosts, such as WSL2, ration pinned memory. */
 static bool time_host(const struct probe *probe, struct traffic *traffic, size_t bytes,
                       struct bandwidth *bandwidth)
 {
     void *pageable = malloc(bytes), *pinned = NULL;
-    bool ok =
-        probe_check(probe, pageable ? cudaMallocHost(&pinned, bytes) : cudaErrorMemoryAllocation) &&
-        time_round_trip(probe, traffic, pinned, bytes, &bandwidth->pinned) &&
-        time_round_trip(probe, traffic, pageable, bytes, &bandwidth->pageable);
+    const struct probe optional = probe_optional(probe, &bandwidth->transfers_error);
+    bool ok = !probe_check(&optional,
+                           pageable ? cudaMallocHost(&pinned, bytes) : cudaErrorMemoryAllocation) ||
+              (time_round_trip(probe, traffic, pinned, bytes, &bandwidth->pinned) &&
+               time_round_trip(probe, traffic, pageable, bytes, &bandwidth->pageable));
 
     cudaFreeHost(pinned);
     free(pageable);
@@ -224,6 +226,7 @@ bool bandwidth_run(const struct probe *probe)
     struct bandwidth bandwidth = {
         .reported_l2_bytes = (double)probe_device_number(probe, "l2_bytes"),
         .peak_gb_per_s = json_is_number(peak) ? json_number_value(peak) : NAN,
+        .is_integrated = probe_device_flag(probe, "integrated"),
     };
     struct traffic traffic;
     size_t bytes = (size_t)min_of(2 * probe_parameter(probe, "max_bytes"), MAX_BUFFER_BYTES);

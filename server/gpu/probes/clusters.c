@@ -49,20 +49,20 @@ static bool count_size(const struct probe *probe, struct cluster_job job, struct
     return (tally.finished == launched && tally.resident == 0) || probe_fail_check(probe);
 }
 
-bool clusters_count(const struct probe *probe, struct clusters *clusters)
+void clusters_count(const struct probe *probe, struct clusters *clusters)
 {
+    const struct probe optional = probe_optional(probe, &clusters->error);
     struct cluster_job job = {.hold_cycles = HOLD_CYCLES};
     int largest = 0;
 
     *clusters = (struct clusters){.sm_count = probe->gpu->sm_count};
-    if (!json_is_true(json_object_get(probe->device, "cluster_launch")))
-        return true;
+    if (!probe_device_flag(probe, "cluster_launch"))
+        return;
 
-    bool ok = find_largest_size(probe, &largest) &&
-              probe_check(probe, cudaMalloc((void **)&job.tally, sizeof *job.tally));
+    bool ok = find_largest_size(&optional, &largest) &&
+              probe_check(&optional, cudaMalloc((void **)&job.tally, sizeof *job.tally));
 
     for (job.size = 1; ok && job.size <= min_of(largest, CLUSTERS_MAX_SIZE); job.size++)
-        ok = count_size(probe, job, clusters);
+        ok = count_size(&optional, job, clusters);
     cudaFree(job.tally);
-    return ok;
 }

@@ -4,5 +4,5 @@
 #include "gpu/findings/clusters.h"
 #include "gpu/probe.h"
 
-/* Leaves `clusters` empty on a GPU that has none. */
-bool clusters_count(const struct probe *probe, struct clusters *clusters);
+/* Leaves `clusters` empty on a GPU that has none. A failure goes to clusters->error. */
+void clusters_count(const struct probe *probe, struct clusters *clusters);

@@ -87,7 +87,7 @@ bool latency_run(const struct probe *probe)
 {
     struct latency latency = {
         .reported_l2_bytes = (double)probe_device_number(probe, "l2_bytes"),
-        .l1_caches_globals = json_is_true(json_object_get(probe->device, "l1_caches_globals")),
+        .l1_caches_globals = probe_device_flag(probe, "l1_caches_globals"),
     };
     struct chase chase = {0};
     size_t bytes = (size_t)probe_parameter(probe, "max_bytes");

@@ -12,6 +12,8 @@
 #define HOLD_CYCLES 400000
 /* Blocks for each SM beyond the most that any kernel could fit there. */
 #define SURPLUS_BLOCKS 2
+/* Of a count that preemption disturbs. */
+#define MAX_TRIES 5
 
 static const CUfunc_cache cache_configs[] = {
     [PREFER_NONE] = CU_FUNC_CACHE_PREFER_NONE,
@@ -48,11 +50,13 @@ static void refuse(struct residency *residency, cudaError_t status)
     residency->refusal_text = cudaGetErrorString(status);
 }
 
-/* A refusal is an answer. Any other error is a failure of the run. */
+/* A refusal is an answer, unless the launch has run before. Any other error is a failure. */
 static bool check_launch(const struct probe *probe, struct residency *residency, cudaError_t status)
 {
-    if (status != cudaErrorInvalidValue && status != cudaErrorInvalidConfiguration &&
-        status != cudaErrorLaunchOutOfResources)
+    bool is_refusal = status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration ||
+                      status == cudaErrorLaunchOutOfResources;
+
+    if (!is_refusal || residency->sm_count > 0)
         return probe_check(probe, status);
     refuse(residency, status);
     return true;
@@ -145,17 +149,30 @@ static struct stand_in_tally *run_blocks(const struct probe *probe, const struct
     return NULL;
 }
 
-static bool count_blocks(const struct probe *probe, const struct jit_kernel *kernel,
-                         const struct jit_shape *shape, struct residency *residency)
+static void read_counts(const struct stand_in_tally *tally, unsigned blocks,
+                        struct residency *residency)
 {
-    struct stand_in_tally *tally = run_blocks(probe, kernel, shape, residency);
-
-    if (!tally)
-        return residency->refusal != NULL;
+    residency->sm_count = residency->moved_blocks = 0;
     for (int slot = 0; slot < STAND_IN_SM_SLOTS; slot++)
         if (tally->peak[slot] > 0)
             residency->peaks[residency->sm_count++] = tally->peak[slot];
-    free(tally);
+    for (unsigned block = 0; block < blocks; block++)
+        residency->moved_blocks += tally->blocks[block].sm != tally->blocks[block].last_sm;
+}
+
+static bool count_blocks(const struct probe *probe, const struct jit_kernel *kernel,
+                         const struct jit_shape *shape, struct residency *residency)
+{
+    int tries = 0;
+
+    do {
+        struct stand_in_tally *tally = run_blocks(probe, kernel, shape, residency);
+
+        if (!tally)
+            return residency->refusal != NULL;
+        read_counts(tally, shape->blocks, residency);
+        free(tally);
+    } while (++tries < MAX_TRIES && residency_is_disturbed(probe->gpu, residency));
     return true;
 }
 
@@ -172,23 +189,22 @@ static bool read_timeline(const struct stand_in_block *blocks, struct timeline *
     return timeline->blocks != NULL;
 }
 
-static bool trace_blocks(const struct probe *probe, const struct jit_kernel *kernel,
+static void trace_blocks(const struct probe *probe, const struct jit_kernel *kernel,
                          struct jit_shape shape, struct residency *residency)
 {
     struct timeline *timeline = &residency->timeline;
+    const struct probe optional = probe_optional(probe, &timeline->error);
 
     *timeline = (struct timeline){residency->asked.grid, residency->sm_count,
                                   residency_measured(residency)};
     timeline->count = timeline_blocks_to_launch(timeline);
     shape.blocks = (unsigned)timeline->count;
 
-    struct stand_in_tally *tally = run_blocks(probe, kernel, &shape, residency);
-    bool ok = tally ? read_timeline(tally->blocks, timeline) ||
-                          probe_check(probe, cudaErrorMemoryAllocation)
-                    : residency->refusal != NULL;
+    struct stand_in_tally *tally = run_blocks(&optional, kernel, &shape, residency);
 
+    if (tally && !read_timeline(tally->blocks, timeline))
+        probe_check(&optional, cudaErrorMemoryAllocation);
     free(tally);
-    return ok;
 }
 
 static bool try_launch(const struct probe *probe, const struct jit_kernel *kernel,
@@ -201,8 +217,11 @@ static bool try_launch(const struct probe *probe, const struct jit_kernel *kerne
         return false;
     if (!residency->refusal && !count_blocks(probe, kernel, &shape, residency))
         return false;
-    return residency->refusal || (trace_blocks(probe, kernel, shape, residency) &&
-                                  clusters_count(probe, &residency->clusters));
+    if (!residency->refusal) {
+        trace_blocks(probe, kernel, shape, residency);
+        clusters_count(probe, &residency->clusters);
+    }
+    return true;
 }
 
 bool residency_run(const struct probe *probe)

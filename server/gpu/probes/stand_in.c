@@ -47,6 +47,7 @@ static void write_counting(struct text *ptx)
         "HOLD:\n"
         "mov.u32 a, %%clock; sub.u32 a, a, b; setp.lt.u32 p, a, hold; @p bra HOLD;\n"
         "mov.u32 a, %%globaltimer_lo; @first st.global.u32 [block+%zu], a;\n"
+        "mov.u32 a, %%smid; and.b32 a, a, %d; @first st.global.u32 [block+%zu], a;\n"
         "@first atom.global.add.u32 a, [slot], -1;\n"
         "@first st.volatile.global.u32 [block], a;\n"
         "bra LEAVE;\n"
@@ -56,7 +57,8 @@ static void write_counting(struct text *ptx)
         sizeof(struct stand_in_block), offsetof(struct stand_in_tally, blocks),
         STAND_IN_SM_SLOTS - 1, offsetof(struct stand_in_block, sm),
         offsetof(struct stand_in_block, start_ns), offsetof(struct stand_in_tally, peak),
-        offsetof(struct stand_in_block, end_ns));
+        offsetof(struct stand_in_block, end_ns), STAND_IN_SM_SLOTS - 1,
+        offsetof(struct stand_in_block, last_sm));
 }
 
 /* Never runs, but the compiler cannot know that. Volatile accesses keep their order, so all the

@@ -11,8 +11,8 @@
 #define STAND_IN_SM_SLOTS RESIDENCY_MAX_SMS
 
 struct stand_in_block {
-    uint32_t finished; /* not 0 once it has run */
-    uint32_t sm;
+    uint32_t finished;         /* not 0 once it has run */
+    uint32_t sm, last_sm;      /* these differ if it was preempted and resumed on another SM */
     uint32_t start_ns, end_ns; /* the low half of the GPU's timer */
 };
 

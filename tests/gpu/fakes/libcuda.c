@@ -1,5 +1,6 @@
 /* A driver that can only list devices. The test describes the host in the environment:
- * FAKE_CUDA_VERSION, FAKE_CUDA_INIT (what cuInit returns) and FAKE_CUDA_SMS ("90 35"). */
+ * FAKE_CUDA_VERSION, FAKE_CUDA_INIT (what cuInit returns), and for each device FAKE_CUDA_SMS
+ * ("90 35"), FAKE_CUDA_INTEGRATED and FAKE_CUDA_CLUSTERS ("0 1"). */
 #include <cuda.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,6 +77,8 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 15},
         {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 3004000},
         {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 384},
+        {CU_DEVICE_ATTRIBUTE_INTEGRATED, nth_number("FAKE_CUDA_INTEGRATED", dev)},
+        {CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, nth_number("FAKE_CUDA_CLUSTERS", dev)},
     };
 
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {

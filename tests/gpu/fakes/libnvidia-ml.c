@@ -1,7 +1,9 @@
 /* An old NVML with two cards, in the opposite order to the fake driver's, that cannot read power.
- * FAKE_NVML_BROKEN makes it fail to start. */
+ * FAKE_NVML_BROKEN makes it fail to start. FAKE_NVML_PROCESS_MIB is the size of the one process
+ * that it lists, or "unknown". */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     SUCCESS = 0,
@@ -64,11 +66,32 @@ int nvmlDeviceGetClockInfo(const struct card *card, int clock, unsigned *mhz)
     return SUCCESS;
 }
 
+int nvmlDeviceGetHandleByUUID(const char *uuid, const struct card **card)
+{
+    *card = &cards[strcmp(uuid, cards[0].uuid) != 0];
+    return SUCCESS;
+}
+
+/* A record has 32 bytes, as in drivers 535.43 to 535.86. */
+int nvmlDeviceGetComputeRunningProcesses_v3(const struct card *card, unsigned *count,
+                                            unsigned long long record[4])
+{
+    const char *mib = getenv("FAKE_NVML_PROCESS_MIB");
+
+    (void)card;
+    if (!mib)
+        return NOT_SUPPORTED;
+    *count = 1;
+    memset(record, 0xff, 4 * sizeof *record);
+    if (strcmp(mib, "unknown") != 0)
+        record[1] = strtoull(mib, NULL, 10) << 20;
+    return SUCCESS;
+}
+
 static int not_supported(void)
 {
     return NOT_SUPPORTED;
 }
 
 int nvmlSystemGetDriverVersion(void) __attribute__((alias("not_supported")));
-int nvmlDeviceGetHandleByUUID(void) __attribute__((alias("not_supported")));
 int nvmlDeviceGetPowerUsage(void) __attribute__((alias("not_supported")));
