@@ -4,7 +4,6 @@
 #include "api/run_rows.h"
 #include "base/utf8.h"
 #include "codec/fields.h"
-#include "codec/probe_all.h"
 #include "codec/run_csv.h"
 #include "jobs/documents.h"
 #include "jobs/ending.h"
@@ -57,22 +56,20 @@ bool run_files_json(struct http_call *call)
     return http_reply_json(call, 200, document);
 }
 
-bool run_files_check(const json_t *document, struct problem *problem)
+bool run_files_check(json_t *document, struct problem *problem)
 {
+    documents_omit_later_plots(document);
     const char *failure = fields_get_text(json_object_get(document, "error"), "message");
     const char *fault = documents_fault_in_result(document);
-    const json_t *parts = json_object_get(document, "results");
 
     if (failure)
         return problem_set(problem, 400, "invalid_document",
                            SENTENCE("problem.failed_document", TEXT("message", EXCERPT(failure))));
-    if (fault)
-        return problem_in_field(problem, fault, "invalid_document",
-                                SENTENCE("problem.invalid_document", TEXT("member", fault)));
-    for (size_t i = 0; i < json_array_size(parts); i++)
-        if (!probe_find(fields_get_text(json_array_get(parts, i), "probe"), problem))
-            return false;
-    return probe_find_or_all(fields_get_text(document, "probe"), problem);
+    if (documents_have_later_format(document))
+        return problem_in_field(problem, "format", "invalid_document",
+                                PHRASE("problem.later_document"));
+    return !fault || problem_in_field(problem, fault, "invalid_document",
+                                      SENTENCE("problem.invalid_document", TEXT("member", fault)));
 }
 
 bool run_files_import(struct http_call *call)

@@ -7,5 +7,6 @@ bool run_files_csv(struct http_call *call);
 bool run_files_json(struct http_call *call);
 bool run_files_import(struct http_call *call);
 
-/* Refuses anything but a sound document of a run. */
-bool run_files_check(const json_t *document, struct problem *problem);
+/* Refuses anything but a sound document of a run.
+ * It may hold probes that this release lacks. Plots that cannot be drawn here are taken out. */
+bool run_files_check(json_t *document, struct problem *problem);

@@ -64,6 +64,8 @@ static json_t *without_parts(const struct language *language, const json_t *row)
     copy_members(result, summary, from_summary, COUNT_OF(from_summary));
     if (json_object_get(row, "series"))
         json_object_set(result, "series", json_object_get(row, "series"));
+    if (json_object_get(summary, "omitted_plots"))
+        json_object_set(result, "omitted_plots", json_object_get(summary, "omitted_plots"));
     phrasebook_translate(json_object_get(summary, "sentences"), language, result);
 
     copy_members(run, row, from_row, COUNT_OF(from_row));

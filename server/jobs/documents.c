@@ -9,6 +9,8 @@
 #define RESULT_FORMAT 1
 #define MAX_TEXT_BYTES 4096
 #define MAX_NAME_BYTES 128
+#define MAX_PROBE_NAME_BYTES 64
+#define MAX_PARTS 64
 
 #define OF(type) (1U << JSON_##type)
 #define NUMERIC (OF(INTEGER) | OF(REAL))
@@ -61,6 +63,19 @@ static bool has_known_scale(const json_t *axis)
     return is_text(axis, "scale", "linear") || is_text(axis, "scale", "log");
 }
 
+static bool has_later_scale(const json_t *axis)
+{
+    return fields_get_text(axis, "scale") && !has_known_scale(axis);
+}
+
+static bool is_drawable(const json_t *plot)
+{
+    return (is_text(plot, "kind", "line") || is_text(plot, "kind", "bar") ||
+            is_text(plot, "kind", "spans")) &&
+           !has_later_scale(json_object_get(plot, "x")) &&
+           !has_later_scale(json_object_get(plot, "y"));
+}
+
 static bool has_known_kind(const json_t *plot)
 {
     return json_object_get(plot, "spans")
@@ -102,10 +117,19 @@ static bool has_each_labelled_figure(const json_t *result)
     return true;
 }
 
+/* The probe may be one that we lack. Its name goes into ids, addresses and file names. */
+static bool has_plain_probe_name(const json_t *result)
+{
+    const char *name = fields_get_text(result, "probe");
+    size_t size = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_");
+
+    return size > 0 && size <= MAX_PROBE_NAME_BYTES && !name[size];
+}
+
 static bool has_parts_only_if_all(const json_t *result)
 {
     return is_text(result, "probe", probe_all.name) == !!json_object_get(result, "results") &&
-           length_of(result, "results") <= probe_count;
+           length_of(result, "results") <= MAX_PARTS;
 }
 
 static const struct shape figure_label[] = {
@@ -172,18 +196,16 @@ static const struct shape environment[] = {
     {0},
 };
 
-#define PARAMETERS                                                                                 \
-    {                                                                                              \
-        "parameters", OF(OBJECT), OF(STRING) | NUMERIC | BOOLEAN | OR_NULL(ARRAY)                  \
-    }
+#define PARAMETER (OF(STRING) | NUMERIC | BOOLEAN | OF(OBJECT) | OR_NULL(ARRAY))
 
 static const struct shape result[] = {
     {"format", OF(INTEGER), .is_sound = has_known_format},
-    {"probe", NAME},
-    PARAMETERS,
+    {"probe", NAME, .is_sound = has_plain_probe_name},
+    {"parameters", OF(OBJECT), PARAMETER},
     {"figures", OF(OBJECT), NUMERIC},
     {"figure_labels", OF(ARRAY), OF(OBJECT), figure_label, has_each_labelled_figure},
     {"series", OF(ARRAY), OF(OBJECT), plot},
+    {"omitted_plots", OF(ARRAY) | ABSENT, OF(STRING)},
     {"verdict", OF(STRING)},
     {"conclusive", BOOLEAN},
     {"environment", OF(OBJECT), .members = environment},
@@ -193,8 +215,8 @@ static const struct shape result[] = {
 };
 
 static const struct shape failed_part[] = {
-    {"probe", NAME},
-    PARAMETERS,
+    {"probe", NAME, .is_sound = has_plain_probe_name},
+    {"parameters", OF(OBJECT), PARAMETER},
     {"error", OF(OBJECT), .members = reason},
     {0},
 };
@@ -261,7 +283,9 @@ static const struct shape *shape_of_part(const json_t *part)
 
 const char *documents_fault_in_part(const json_t *part)
 {
-    return json_object_get(part, "results") ? "results" : find_fault(part, shape_of_part(part));
+    if (json_object_get(part, "results") || is_text(part, "probe", probe_all.name))
+        return "results";
+    return find_fault(part, shape_of_part(part));
 }
 
 const char *documents_fault_in_result(const json_t *document)
@@ -303,4 +327,39 @@ void documents_trim_result(json_t *document)
     trim(document, result);
     json_array_foreach (json_object_get(document, "results"), i, part)
         trim(part, shape_of_part(part));
+}
+
+static void omit_plots(json_t *run)
+{
+    json_t *series = json_object_get(run, "series"), *kept = json_array(), *each;
+    size_t i;
+
+    json_array_foreach (series, i, each) {
+        if (is_drawable(each) || !fields_get_text(each, "kind") ||
+            !fields_get_text(each, "title")) {
+            json_array_append(kept, each);
+            continue;
+        }
+        if (!json_is_array(json_object_get(run, "omitted_plots")))
+            json_object_set_new(run, "omitted_plots", json_array());
+        json_array_append(json_object_get(run, "omitted_plots"), json_object_get(each, "title"));
+    }
+    json_array_clear(series);
+    json_array_extend(series, kept);
+    json_decref(kept);
+}
+
+void documents_omit_later_plots(json_t *document)
+{
+    json_t *part;
+    size_t i;
+
+    omit_plots(document);
+    json_array_foreach (json_object_get(document, "results"), i, part)
+        omit_plots(part);
+}
+
+bool documents_have_later_format(const json_t *document)
+{
+    return json_integer_value(json_object_get(document, "format")) > RESULT_FORMAT;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 
 const char *documents_fault_in_devices(const json_t *document);
 const char *documents_fault_in_readings(const json_t *document);
@@ -15,3 +16,10 @@ const char *documents_fault_in_part(const json_t *part);
 
 /* Removes from a sound result every member that is not known here. */
 void documents_trim_result(json_t *document);
+
+/* Takes the plots of an unknown kind or scale out of a result that has not been checked yet, and
+ * lists their titles in its `omitted_plots`. */
+void documents_omit_later_plots(json_t *document);
+
+/* A later release raises the format only for a change that we could not read. */
+bool documents_have_later_format(const json_t *document);

@@ -9,13 +9,37 @@
 /* The groups that bear on tuning a kernel. The rest is one click away, in the live view. */
 #define DEVICE_GROUPS_SHOWN 4
 
-static json_t *say_named(const struct describer *d, const char *topic, const char *name,
-                         const char *part)
+static json_t *property_label(const struct describer *d, const char *name)
 {
     char key[256];
 
-    snprintf(key, sizeof key, "%s.%s.%s", topic, name, part);
+    snprintf(key, sizeof key, "device.%s.label", name);
     return describe_phrase(d, key);
+}
+
+/* A probe of a later release goes by its name. */
+static json_t *probe_title(const struct describer *d, const json_t *run)
+{
+    const char *name = text_at(run, "probe");
+    char key[256];
+
+    snprintf(key, sizeof key, "probe.%s.title", name);
+    return language_template(d->language, key) ? describe_phrase(d, key) : json_string(name);
+}
+
+/* So does its unit, since a bare number would mislead. */
+static json_t *figure_text(const struct describer *d, const json_t *value, const char *unit)
+{
+    json_t *text = describe_value(d, value, unit);
+    char key[256];
+
+    snprintf(key, sizeof key, "page.unit.%s", unit);
+    if (language_template(d->language, key) || strcmp(unit, "count") == 0)
+        return text;
+    json_t *with_unit = json_sprintf("%s %s", text_at(text, ""), unit);
+
+    json_decref(text);
+    return with_unit;
 }
 
 static bool is_inferred(const json_t *device, const char *name)
@@ -35,8 +59,7 @@ static void add_property(const struct describer *d, const json_t *device,
 
     if (!value)
         return;
-    json_t *label = say_named(d, "device", row->name, "label"),
-           *text = describe_value(d, value, row->unit);
+    json_t *label = property_label(d, row->name), *text = describe_value(d, value, row->unit);
 
     describe_row(
         d,
@@ -102,7 +125,7 @@ static void add_figures(const struct describer *d, const json_t *run)
         const json_t *value = json_object_get(value_at(run, "figures"), text_at(label, "name"));
 
         describe_row(d, json_pack("[s, o]", text_at(label, "label"),
-                                  describe_value(d, value, text_at(label, "unit"))));
+                                  figure_text(d, value, text_at(label, "unit"))));
     }
 }
 
@@ -118,7 +141,7 @@ static void add_bars(const struct describer *d, const json_t *plot)
     json_array_foreach (values, i, value)
         describe_bar(d, describe_value(d, json_array_get(value_at(plot, "x.values"), i), NULL),
                      json_number_value(value) / most,
-                     describe_value(d, value, text_at(plot, "y.unit")), false);
+                     figure_text(d, value, text_at(plot, "y.unit")), false);
 }
 
 /* The first plot of a kind among the runs; that of latency says most about a GPU. */
@@ -158,8 +181,7 @@ static void add_verdicts(const struct describer *d, const json_t *runs)
     describe_table(d, columns, json_array_size(runs));
     json_array_foreach (runs, i, run)
         describe_row(d,
-                     json_pack("[o, s, s]", say_named(d, "probe", text_at(run, "probe"), "title"),
-                               text_at(run, "environment.gpu"),
+                     json_pack("[o, s, s]", probe_title(d, run), text_at(run, "environment.gpu"),
                                text_at(run, value_at(run, "error") ? "error.message" : "verdict")));
     const json_t *lead = json_array_get(runs, 0);
 
@@ -186,7 +208,7 @@ void describe_runs(const struct describer *d, const json_t *content, const json_
     describe_input(d, "report.measured",
                    describe_value(d, value_at(environment, "measured_at"), NULL));
     if (json_array_size(runs) == 1) {
-        describe_input(d, "report.probe", say_named(d, "probe", text_at(first, "probe"), "title"));
+        describe_input(d, "report.probe", probe_title(d, first));
         describe_set(d, "answer", json_string(text_at(first, "verdict")));
         add_figures(d, first);
     } else {

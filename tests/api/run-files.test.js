@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startDaemon } from '../support/daemon.js';
+import { laterRun } from '../support/later-run.js';
 import { eventually, fixture, holdRuns, startWithStandIn } from '../support/stand-in.js';
 
 const run = async (daemon, probe, wait = 20) =>
@@ -79,15 +80,40 @@ test('a download imports as itself, marked as imported, less unknown members', a
   assert.deepEqual((await daemon.api(`runs/${body.id}/json`)).body, document);
 });
 
+test('a later release’s run imports, downloads and is shared, with its unknown probes', async (t) => {
+  const daemon = await startWithoutGpu(t);
+  const text = async (route) => (await fetch(`${daemon.url}/${route}`)).text();
+  const { status, body } = await daemon.api('runs/import?lang=zh-CN', { body: laterRun() });
+  assert.equal(status, 201);
+  const [atomics, failed] = body.results.slice(-2);
+  assert.deepEqual(
+    [atomics.probe, atomics.verdict, atomics.series.length, atomics.omitted_plots],
+    ['atomics', 'Atomics take 7 picojoules.', 1, ['Contention map']],
+  );
+  assert.deepEqual([failed.probe, failed.error.message], ['tensor-cores', 'No tensor cores.']);
+  assert.match(await text(`api/v1/runs/${body.id}/csv`), /\natomics,.*,energy,,,,7,pj\r/);
+
+  const document = (await daemon.api(`runs/${atomics.id}/json`)).body;
+  const again = (await daemon.api('runs/import', { body: document })).body;
+  assert.deepEqual((await daemon.api(`runs/${again.id}/json`)).body, document);
+
+  const share = async (id) => (await daemon.api('shares', { body: { runs: [id] } })).body.id;
+  const [whole, part] = [await share(body.id), await share(atomics.id)];
+  assert.equal((await daemon.api(`runs/saved-${whole}-0-atomics`)).body.figures.energy, 7);
+  assert.match(await text(`s/${whole}.md`), /\| atomics +\|.*7 picojoules/);
+  assert.match(await text(`s/${part}.md`), /Energy +\| +7 pj/);
+});
+
 test('a document with any fault is refused whole', async (t) => {
   const daemon = await startWithoutGpu(t);
   const document = (await daemon.api('runs/recorded/json')).body;
   const faults = [
     [(part) => (part.format = 2), /"format"/],
-    [(part) => (part.probe = 'latncy'), /Did you mean latency/],
+    [(part) => (part.probe = 'a"b/c'), /"probe"/],
+    [(part) => (part.probe = 'all'), /"results"/],
     [(part) => (part.figures.l1_cycles = '32'), /"figures"/],
     [(part) => part.series[0].lines[0].values.pop(), /"lines"/],
-    [(part) => (part.series[0].kind = 'pie'), /"kind"/],
+    [(part) => (part.series[0].kind = 7), /"kind"/],
     [(part) => delete part.environment.gpu, /"gpu"/],
     [(part) => (part.results = []), /"results"/],
   ];
@@ -98,6 +124,8 @@ test('a document with any fault is refused whole', async (t) => {
     assert.equal(reply.status, 400);
     assert.match(reply.body.detail, detail);
   }
+  const later = await daemon.api('runs/import', { body: { ...document, format: 2 } });
+  assert.match(later.body.detail, /later release/);
   const failed = { error: { code: 'no_driver', message: 'No driver.' } };
   assert.match(
     (await daemon.api('runs/import', { body: failed })).body.detail,

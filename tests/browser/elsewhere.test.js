@@ -1,6 +1,7 @@
 // Runs from other hosts, recorded or imported, on a host with no GPU.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { laterRun } from '../support/later-run.js';
 import { follow, param, PHONE, sees, usePage } from './support.js';
 
 const pageTest = usePage({ worker: 'none' });
@@ -75,5 +76,37 @@ pageTest(
     assert.match(await page.locator('.tip:visible').textContent(), /4 KiB.*other run.* at 6 KiB/);
     await page.goBack();
     await page.locator('.finding .tiles').waitFor();
+  },
+);
+
+pageTest(
+  'a probe from a later release shows in its profile, alone and in a share',
+  async ({ page, open, daemon }) => {
+    async function seesAtomics() {
+      await page.locator('.finding').getByText('Atomics take 7 picojoules.').waitFor();
+      await sees(page, 'This warpfit does not have this probe');
+      await sees(page, '7 pj');
+      await sees(page, 'The plot “Contention map” was left out');
+      await sees(page, '{"level":"gpu"}');
+      assert.equal(await page.locator('.chart[aria-valuetext]').count(), 1);
+      assert.equal(await page.locator('.menu [aria-current=true]').textContent(), 'atomics');
+      assert.equal(await page.locator('.launcher button').count(), 0);
+    }
+    await open('?view=probes');
+    await sees(page, 'Recorded elsewhere');
+    await drop(page, JSON.stringify(laterRun()));
+    await sees(page, 'No tensor cores.');
+    const whole = Number(param(page, 'run'));
+    await page.locator('.answers').getByText('Atomics take').click();
+    await seesAtomics();
+
+    await drop(page, await download(page, 'JSON'));
+    await page.locator('.history li').nth(1).waitFor();
+    await seesAtomics();
+
+    const { id } = (await daemon.api('shares', { body: { runs: [whole] } })).body;
+    await open(`s/${id}`);
+    await page.locator('.menu').getByRole('link', { name: 'atomics' }).click();
+    await seesAtomics();
   },
 );

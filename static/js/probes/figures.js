@@ -9,6 +9,16 @@ import { nameOf } from './subject.js';
 /** @type {Record<string, string>} */
 const ENVIRONMENT_UNITS = { memory_bytes: 'bytes', sm_clock_mhz: 'mhz', memory_clock_mhz: 'mhz' };
 
+/** A later release's unit goes by its name. @param {number | undefined} value @param {string} unit */
+function figureText(value, unit) {
+  const isKnown = value === undefined || unit === 'count' || hasSentence(`page.unit.${unit}`);
+  return isKnown ? measurement(value, unit) : `${measurement(value)} ${unit}`;
+}
+
+/** @param {unknown} value */
+const parameterText = (value) =>
+  [value].flat().some((item) => typeof item === 'object') ? JSON.stringify(value) : quantity(value);
+
 /**
  * A term that comes twice, such as a latency in cycles and in nanoseconds, is listed once.
  * @param {string} kind @param {string[][]} pairs
@@ -27,7 +37,7 @@ export function drawFigures({ figures, figure_labels }) {
     const n = figures?.[name] ?? 0;
     const exact =
       unit === 'bytes' && n >= 2 ** 10 && n < 2 ** 20 ? [say('page.run.exact', { n })] : [];
-    return [measurement(figures?.[name], unit), ...exact].map((text) => [label, text]);
+    return [figureText(figures?.[name], unit), ...exact].map((text) => [label, text]);
   });
   return list('tiles', pairs);
 }
@@ -49,7 +59,7 @@ export function change(own, other) {
 function difference([own, other], unit) {
   if (typeof own !== 'number' || typeof other !== 'number') return '';
   const text =
-    own === other ? say('page.versus.same') : signed(other - own, (n) => measurement(n, unit));
+    own === other ? say('page.versus.same') : signed(other - own, (n) => figureText(n, unit));
   return [html('span', {}, text), html('small', {}, unit !== 'percent' && change(own, other))];
 }
 
@@ -63,7 +73,7 @@ export function compareFigures(runs) {
   ];
   const rows = [...labels.values()].map(({ name, label, unit }) => {
     const pair = runs.map((run) => run.figures?.[name]);
-    const cells = [...pair.map((value) => measurement(value, unit)), difference(pair, unit)];
+    const cells = [...pair.map((value) => figureText(value, unit)), difference(pair, unit)];
     return html(
       'tr',
       {},
@@ -93,7 +103,7 @@ export function drawConditions(run) {
   });
   const given = Object.entries(run.parameters)
     .filter(([, value]) => value !== null)
-    .map(([name, value]) => [name, quantity(value)]);
+    .map(([name, value]) => [name, parameterText(value)]);
   return html(
     'section',
     { class: 'card stack' },

@@ -31,6 +31,9 @@ export function drawFinding(run, other) {
     { class: 'card stack finding' },
     drawVerdict(run.verdict ?? ''),
     warnings(run),
+    run.omitted_plots?.map((title) =>
+      html('p', { class: 'warning' }, say('page.run.omitted_plot', { title })),
+    ),
     other
       ? html(
           'div',

@@ -34,10 +34,10 @@ export function createHistory() {
 
   const list = createPagedList('runs', row, () => html('small', {}, say('page.probes.no_runs')));
 
-  /** @param {string} probe @param {Subject} subject */
-  function show(probe, { run, parts }) {
+  /** @param {Record<string, string>} filter @param {Subject} subject */
+  function show(filter, { run, parts }) {
     shown = [run?.id, ...parts.map(({ id }) => id)];
-    list.load({ probe });
+    list.load(filter);
   }
 
   const title = html('h2', {}, say('page.probes.history'));

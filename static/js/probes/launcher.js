@@ -37,6 +37,16 @@ function createDevicePicker(devices) {
   return select;
 }
 
+/** @param {Probe} probe */
+const heading = ({ title, question }) =>
+  html('div', {}, html('h2', {}, title), html('p', { class: 'muted' }, question));
+
+/** For a probe that cannot be run here. @param {Probe} probe */
+export const createHeading = (probe) => ({
+  element: html('div', { class: 'card launcher' }, heading(probe)),
+  update() {},
+});
+
 /** @param {Probe} probe @param {Host} host */
 export function createLauncher(probe, host) {
   const isAll = probe.name === 'all';
@@ -100,7 +110,7 @@ export function createLauncher(probe, host) {
   const element = html(
     'form',
     { class: 'card launcher', onsubmit },
-    html('div', {}, html('h2', {}, probe.title), html('p', { class: 'muted' }, probe.question)),
+    heading(probe),
     picker,
     html(
       'button',

@@ -4,7 +4,7 @@ import { html } from '../lib/dom.js';
 import { isActive } from '../lib/runs.js';
 import { say } from '../lib/sentences.js';
 import { drawHierarchy } from './hierarchy.js';
-import { partOf, RECORDED, savedRuns } from './subject.js';
+import { partOf, RECORDED, savedRuns, withLaterProbes } from './subject.js';
 
 /** @param {Probe} probe @param {Subject} subject */
 function drawAnswer({ name, title, question }, subject) {
@@ -58,7 +58,7 @@ export function drawProfile(probes, subject, other) {
     html(
       'div',
       { class: 'answers' },
-      probes.map((probe) => drawAnswer(probe, subject)),
+      withLaterProbes(probes, parts).map((probe) => drawAnswer(probe, subject)),
     ),
   ];
 }

@@ -75,7 +75,7 @@ export function createReport() {
       if (state === drawn) return;
       drawn = state;
       choices = () => choicesOf(whole, setting.probe, other);
-      toolbar.show(subject, other);
+      toolbar.show(setting.probes, subject, other);
       toolbar.element.hidden ||= setting.probe !== 'all' && !partOf(whole, setting.probe);
       fill(
         body,

@@ -12,6 +12,28 @@ export const partsOf = (run) => (run.probe === 'all' ? (run.results ?? []) : [ru
 /** @param {Subject | undefined} subject @param {string} probe */
 export const partOf = (subject, probe) => subject?.parts.find((part) => part.probe === probe);
 
+/** Describes a probe that only a later release has. @param {string} name @returns {Probe} */
+export const laterProbe = (name) => ({
+  name,
+  title: name,
+  question: say('page.probes.later'),
+  parameters: [],
+});
+
+/** This release's probes, then any others that the runs hold. @param {Probe[]} probes @param {Run[]} runs */
+export function withLaterProbes(probes, runs) {
+  const names = new Set(runs.map(({ probe }) => probe));
+  for (const { name } of probes) names.delete(name);
+  return [...probes, ...[...names].map(laterProbe)];
+}
+
+/**
+ * The query that lists a probe's runs. The daemon filters only by the probes that it has.
+ * @param {Probe[]} probes @param {string} probe @returns {Record<string, string>}
+ */
+export const filterOf = (probes, probe) =>
+  probe === 'all' || probes.some(({ name }) => name === probe) ? { probe } : {};
+
 /** @param {Run[]} runs */
 export const environmentOf = (runs) => runs.find((run) => run.environment)?.environment;
 

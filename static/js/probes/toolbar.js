@@ -3,7 +3,7 @@ import { go, query } from '../lib/address.js';
 import { api, apiUrl } from '../lib/api.js';
 import { fill, html } from '../lib/dom.js';
 import { say, time } from '../lib/sentences.js';
-import { nameOf, RECORDED } from './subject.js';
+import { filterOf, nameOf, RECORDED } from './subject.js';
 
 const CHOICES = '50';
 
@@ -27,12 +27,12 @@ function origin({ source, created_at }) {
   return html('small', { class: 'warning' }, say(`page.source.${source}.text`));
 }
 
-/** The latest finished runs, as pairs of id and text. @param {string} probe */
-async function listChoices(probe) {
+/** The latest finished runs, as pairs of id and text. @param {Probe[]} probes @param {string} probe */
+async function listChoices(probes, probe) {
   /** @type {{runs: Run[]}} */
-  const { runs } = await api('runs', { probe, limit: CHOICES });
+  const { runs } = await api('runs', { ...filterOf(probes, probe), limit: CHOICES });
   return runs
-    .filter(({ status }) => status === 'done')
+    .filter((run) => run.status === 'done' && run.probe === probe)
     .map((run) => [
       String(run.id),
       say('page.name.dated', { name: nameOf(run), time: time(run.created_at) }),
@@ -67,8 +67,8 @@ export function createToolbar() {
     select.value = versus;
   }
 
-  /** @param {Subject} subject @param {Subject} [other] */
-  async function show(subject, other) {
+  /** @param {Probe[]} probes @param {Subject} subject @param {Subject} [other] */
+  async function show(probes, subject, other) {
     const { run, name, parts } = subject;
     const [turn, id] = [++turns, downloadable(subject)];
     element.hidden = !parts.some(({ status }) => status === 'done');
@@ -78,7 +78,7 @@ export function createToolbar() {
     offer(subject, [], other);
     if (element.hidden) return;
     // The history beside it reports a list that cannot be read.
-    const listed = await listChoices(run?.probe ?? 'all').catch(() => []);
+    const listed = await listChoices(probes, run?.probe ?? 'all').catch(() => []);
     if (turn === turns) offer(subject, listed, other);
   }
   return { element, show };

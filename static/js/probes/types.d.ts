@@ -13,3 +13,8 @@ interface Gauge {
   sentence?: string;
   notes?: [string | null, string][];
 }
+
+interface Run {
+  /** The titles of plots that an import left out. */
+  omitted_plots?: string[];
+}

@@ -4,9 +4,10 @@ import { fill, html } from '../lib/dom.js';
 import { oncePerHost, usableOf } from '../lib/host.js';
 import { say } from '../lib/sentences.js';
 import { createHistory } from './history.js';
-import { createLauncher } from './launcher.js';
+import { createHeading, createLauncher } from './launcher.js';
 import { createMenu } from './menu.js';
 import { createReport } from './report.js';
+import { filterOf, laterProbe, withLaterProbes } from './subject.js';
 import { createUpload } from './upload.js';
 
 /** The profile, then each probe. @param {Host} host */
@@ -19,6 +20,12 @@ async function loadPages(host) {
     launcher: createLauncher(probe, host),
   }));
   return { probes, pages, devices: usableOf(host.devices) };
+}
+
+/** An imported or saved run may be of a probe that this release lacks. */
+function laterPage() {
+  const name = query().get('run') && query().get('probe');
+  return name ? { name, launcher: createHeading(laterProbe(name)) } : undefined;
 }
 
 /** @returns {View} */
@@ -39,7 +46,8 @@ export function createView() {
   async function update() {
     const { probes, pages, devices } = await load();
     if (!element.isConnected) return;
-    const { name, launcher } = pages.find(({ name }) => name === query().get('probe')) ?? pages[0];
+    const { name, launcher } =
+      pages.find(({ name }) => name === query().get('probe')) ?? laterPage() ?? pages[0];
     const device =
       devices.find(({ index }) => String(index) === query().get('device')) ?? devices.at(0);
     if (slot.firstChild !== launcher.element) {
@@ -50,8 +58,8 @@ export function createView() {
 
     /** @param {Subject} subject */
     function onState(subject) {
-      menu.show(pages, name, Boolean(device), subject.run);
-      history.show(name, subject);
+      menu.show(withLaterProbes(pages, subject.parts), name, Boolean(device), subject.run);
+      history.show(filterOf(probes, name), subject);
     }
     report.show({ probes, probe: name, device, onState });
   }
