@@ -45,6 +45,7 @@ add_licence() {
     xargs -r -d '\n' cat >"$stage/licences/$1.txt"
     [[ -s $stage/licences/$1.txt ]] && return
     rm "$stage/licences/$1.txt"
+    [[ $1 == libsqlite3 ]] && return # It is in the public domain.
     echo "No licence was found for $1. Add it before you pass the archive on." >&2
 }
 
