@@ -71,7 +71,8 @@ $(FINDINGS): $(call objects,$(call sources,gpu/findings))
 	@rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/obj/tests/%.o: override CPPFLAGS += -Itests $(GPU_CPPFLAGS)
+# cmocka 2 deprecates assertions whose successors cmocka 1 lacks.
+$(BUILD)/obj/tests/%.o: override CPPFLAGS += -DCMOCKA_DISABLE_DEPRECATION_WARNINGS -Itests $(GPU_CPPFLAGS)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call objects,$(wildcard tests/support/*.c)) \
 		$(FINDINGS) $(DAEMON) $(CORE)
