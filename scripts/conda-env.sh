@@ -11,7 +11,7 @@ declare -A sets=(
     [oldest]="$compiler=8 sysroot_linux-64=2.28 sqlite=3.34.0 libmicrohttpd=0.9.75=*_0 jansson=2.14 zlib"
     [newest]="$compiler libsqlite $libraries"
     [portable]="$compiler=14 gxx_impl_linux-64=14 sysroot_linux-64=2.28 libsqlite $libraries
-        cuda-nvcc-impl cuda-cudart-static cuda-version=12.9 patchelf"
+        cuda-nvcc-impl cuda-cudart-static cuda-version=12.9 cmocka patchelf"
 )
 [[ ${sets[${1:-none}]:-} ]] || { echo "Usage: $0 NAME, one of: ${!sets[*]}" >&2 && exit 1; }
 read -rd '' -a packages <<<"${sets[$1]}" || true

@@ -21,7 +21,7 @@ test-versions-%: $(NODE_MODULES)
 STORAGE_TESTS := $(wildcard $(patsubst %,tests/api/%.test.js,durability metrics run-files runs shares))
 test-sqlite: test-sqlite-oldest test-sqlite-newest
 
-test-sqlite-%: $(DAEMON_PARTS) $(NODE_MODULES)
+test-sqlite-%: $(BUILD)/warpfit $(NODE_MODULES)
 	@mkdir -p $(BUILD)/sqlite-$*
 	@$(call fetch,sqlite-$*) && $(CC) $(CFLAGS) $(LDFLAGS) -Wl,-rpath,$$env/lib $(DAEMON_PARTS) \
 		$(DAEMON_LIBS:-lsqlite3=$$env/lib/libsqlite3.so) -o $(BUILD)/sqlite-$*/warpfit && \

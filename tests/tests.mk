@@ -26,7 +26,8 @@ test:
 	@scripts/install-packages.sh build run test
 	@$(MAKE) $(IN_PARALLEL) test-programs
 	@$(MAKE) --no-print-directory test-gpu
-	@$(MAKE) $(IN_PARALLEL) --keep-going -o all -o test-sanitized-programs test-suites $(ALSO)
+	@$(MAKE) $(IN_PARALLEL) --keep-going -o all -o $(BUILD)/warpfit -o test-sanitized-programs \
+		test-suites $(ALSO)
 
 test-programs: $(NODE_MODULES) all $(UNIT_TESTS) $(GPU_TESTS) test-sanitized-programs
 test-suites: test-browser test-api test-scripts test-unit-sanitized test-unit
