@@ -17,6 +17,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ.get("WARPFIT_BUILD", "build")).resolve()
 PATIENCE_SECONDS = 60
+LISTENING = re.compile(r"listening on (\S+)\n")
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -44,13 +45,17 @@ def is_active(run):
     return run["status"] in ("queued", "running")
 
 
+def probes_of(runs):
+    return [run["probe"] for run in runs]
+
+
 class Daemon:
     def __init__(self, folder):
         log = Path(folder) / "log"
-        command = [str(BUILD / "warpfit"), "--listen", "127.0.0.1:0", "--db", "warpfit.db"]
+        command = [str(BUILD / "warpfit"), "--listen", "127.0.0.1:0"]
         with log.open("w") as stderr:
             self.process = subprocess.Popen(command, cwd=folder, stderr=stderr)
-        self.url = eventually(lambda: re.search(r"listening on (\S+)\n", log.read_text())).group(1)
+        self.url = eventually(lambda: LISTENING.search(log.read_text()))[1]
 
     def stop(self):
         self.process.terminate()
@@ -61,7 +66,7 @@ class Daemon:
         url = f"{self.url}/api/v1/{path}?{query}"
         data = b"" if post else body and json.dumps(body).encode()
         headers = {"Content-Type": "application/json", "Origin": self.url}
-        request = urllib.request.Request(url, data, {} if data is None else headers)
+        request = urllib.request.Request(url, data, headers)
         with DIRECT.open(request, timeout=PATIENCE_SECONDS) as reply:
             return json.load(reply)
 
@@ -78,11 +83,15 @@ class Daemon:
         return self.follow(self.api("runs", request, wait=2))
 
     def run_all(self):
-        return self.api("runs", {"probe": "all", "device": 0, "parameters": {}})
+        request = {"probe": "all", "device": 0, "parameters": {}}
+        return self.api("runs", request)
+
+    def probes(self):
+        return [probe["name"] for probe in self.api("probes")["probes"]]
 
     def run_all_into_bandwidth(self):
         """Starts Run all, and returns while `bandwidth` runs its kernels."""
-        names = [probe["name"] for probe in self.api("probes")["probes"]]
+        names = self.probes()
         begun = (names.index("bandwidth") + 0.05) / len(names)
         return self.follow(self.run_all(), lambda run: run["progress"] > begun)
 
@@ -114,19 +123,21 @@ class DaemonTest(unittest.TestCase):
     def start(self):
         self.daemon = Daemon(self.folder)
         self.addCleanup(self.daemon.stop)
-        self.device = eventually(lambda: self.daemon.api("devices")["devices"])[0]
+        devices = eventually(lambda: self.daemon.api("devices")["devices"])
+        self.device = devices[0]
 
     def assert_done(self, run):
         self.assertEqual(run["status"], "done", run["error"])
 
     def assert_verified(self, **fields):
         analysis = self.daemon.api("analysis", **fields)
-        launch = analysis["launch"].items()
-        run = self.daemon.check(
-            "residency", {name: value for name, value in launch if name != "gpu" and value is not None})
+        given = {name: value for name, value in analysis["launch"].items()
+                 if name != "gpu" and value is not None}
+        run = self.daemon.check("residency", given)
         self.assert_done(run)
         self.assertTrue(run["conclusive"], run["verdict"])
-        self.assertEqual(run["figures"]["measured"], analysis["result"]["blocks_per_sm"], fields)
+        self.assertEqual(run["figures"]["measured"],
+                         analysis["result"]["blocks_per_sm"], fields)
         return run
 
     def assert_all_runs(self):
@@ -134,34 +145,37 @@ class DaemonTest(unittest.TestCase):
         self.assert_done(run)
         for part in run["results"]:
             self.assert_done(part)
-        self.assertEqual([part["probe"] for part in run["results"]],
-                         [probe["name"] for probe in self.daemon.api("probes")["probes"]])
+        self.assertEqual(probes_of(run["results"]), self.daemon.probes())
         return run
 
     def test_verify_confirms_the_answer_for_this_architecture(self):
         gpu = self.device["compute_capability"]
         self.assert_verified(gpu=gpu, threads="256", registers="48")
-        self.assert_verified(gpu=gpu, threads="16x8", registers="72", static_shared="4K",
-                             dynamic_shared="9K", barriers="2", grid="40x25")
+        self.assert_verified(gpu=gpu, threads="16x8", registers="72",
+                             static_shared="4K", dynamic_shared="9K",
+                             barriers="2", grid="40x25")
 
     def test_verify_confirms_a_launch_that_cannot_run(self):
-        run = self.assert_verified(gpu="device:0", threads="1024", registers="65")
+        run = self.assert_verified(gpu="device:0", threads=1024, registers=65)
         self.assertIn("CUDA refused this launch", run["verdict"])
 
     def test_a_launch_on_device_0_has_the_gpus_own_limits(self):
-        sms, most = self.device["sm_count"], self.device["max_shared_per_block_optin"]
-        launch = dict(gpu="device:0", threads=128, registers=32, dynamic_shared=most, grid=sms + 1)
+        sms = self.device["sm_count"]
+        launch = dict(gpu="device:0", threads=128, registers=32, grid=sms + 1,
+                      dynamic_shared=self.device["max_shared_per_block_optin"])
         waves = self.daemon.api("analysis", **launch)["waves"]
         self.assertEqual((waves["sm_count"], waves["count"]), (sms, 2))
-        self.assertIn("ran in 2 waves", self.assert_verified(**launch)["verdict"])
+        run = self.assert_verified(**launch)
+        self.assertIn("ran in 2 waves", run["verdict"])
 
     def test_a_bank_pattern_is_timed_as_the_calculator_ranks_it(self):
         def slowdown(index):
-            run = self.daemon.check(
-                "bank-conflicts", {"index": index, "element_bytes": "4", "threads": "32x32"})
+            given = {"index": index, "element_bytes": "4", "threads": "32x32"}
+            run = self.daemon.check("bank-conflicts", given)
             self.assert_done(run)
             self.assertTrue(run["conclusive"], run["verdict"])
-            return run["figures"]["pattern_cycles"] / run["figures"]["pattern_clear_cycles"]
+            figures = run["figures"]
+            return figures["pattern_cycles"] / figures["pattern_clear_cycles"]
 
         self.assertGreater(slowdown("tx * 32 + ty"), 2)
         self.assertAlmostEqual(slowdown("tx * 33 + ty"), 1, delta=0.05)
@@ -171,13 +185,14 @@ class DaemonTest(unittest.TestCase):
         self.assertEqual(len(self.daemon.probing_workers()), 1)
         run = self.daemon.api(f"runs/{run['id']}/cancel", post=True)
         self.assertEqual(run["status"], "cancelled")
-        self.assertEqual([(part["probe"], part["status"]) for part in run["results"]][:2],
-                         [("residency", "done"), ("latency", "done")])
+        self.assertEqual(probes_of(run["results"])[:2],
+                         ["residency", "latency"])
+        self.assert_done(run["results"][1])
         self.assertEqual(self.daemon.probing_workers(), [])
         self.assert_all_runs()
 
     def test_a_restart_keeps_results_and_ends_the_run_under_way(self):
-        kept = self.assert_verified(gpu="device:0", threads="256", registers="48")
+        kept = self.assert_verified(gpu="device:0", threads=256, registers=48)
         cut = self.daemon.run_all_into_bandwidth()
         [worker] = self.daemon.probing_workers()
         self.assertEqual(self.daemon.stop(), 0)
@@ -190,8 +205,7 @@ class DaemonTest(unittest.TestCase):
         self.assert_done(cut["results"][0])
         run = self.assert_all_runs()
         profile = self.daemon.api("profile", device=0)["results"]
-        self.assertEqual([part["probe"] for part in profile],
-                         [part["probe"] for part in run["results"]])
+        self.assertEqual(probes_of(profile), probes_of(run["results"]))
 
 
 if __name__ == "__main__":
