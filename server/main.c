@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "api/routes.h"
 #include "base/log.h"
+#include "base/task.h"
 #include "http/server.h"
 #include "jobs/inventory.h"
 #include "jobs/queue.h"
@@ -12,6 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define STOP_SECONDS 4
 
 static void find_worker(struct text *path)
 {
@@ -35,6 +38,14 @@ static sigset_t block_signals(void)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     return stopping;
+}
+
+/* For a stop that a locked database or a hung driver holds up. Nothing is lost: every reply was
+ * stored first, workers die with us, and the next start marks their runs as interrupted. */
+static void exit_now(int signal_number)
+{
+    (void)signal_number;
+    _exit(EXIT_SUCCESS);
 }
 
 /* A read-only daemon may have nowhere to put a token. It then has none, and so no remote owner. */
@@ -72,6 +83,8 @@ static bool serve(const struct options *options, const struct listener *listener
         return false;
     log_line("listening on http://%s", listener->authority);
     sigwait(stopping, &received);
+    signal(SIGALRM, exit_now);
+    alarm(STOP_SECONDS);
     queue_stop(api->queue); /* first, since handlers may be waiting for runs */
     http_stop(server);
     return true;
@@ -108,7 +121,11 @@ int main(int argc, char **argv)
 {
     struct options options = options_read(argc, argv);
     struct text error = {0};
+
+    task_watch_json_memory();
     bool ran = run(&options, &error);
+
+    alarm(0);
 
     if (!ran)
         log_line("%s", text_string(&error));

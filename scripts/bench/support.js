@@ -7,7 +7,7 @@ import { startDaemon } from '../../tests/support/daemon.js';
 const ROUNDS = 5;
 
 /** @param {number[]} values */
-const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 /**
  * Takes the two rates in turn, so that a change in the host's load falls on both.

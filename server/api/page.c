@@ -3,6 +3,7 @@
 #include "api/share_load.h"
 #include "base/utf8.h"
 #include "report/formats.h"
+#include "report/raster.h"
 #include "report/web_page.h"
 
 #include <string.h>
@@ -25,13 +26,27 @@ static bool reply_share_page(struct http_call *call, const char *id)
 
     if (is_found)
         web_page_add_share(&reply->body, index_file()->data, call->language, share);
-    else
+    else if (call->problem.status)
         web_page_add_problem(&reply->body, index_file()->data, &call->problem);
     json_decref(share);
     reply->status = is_found ? 200 : call->problem.status;
     reply->content_type = "text/html; charset=utf-8";
     return !reply->body.failed ||
            problem_set(&call->problem, 500, "internal", PHRASE("problem.internal"));
+}
+
+/* Replaces the reply's SVG. Drawing has turns of its own, so a slow renderer holds up nothing else.
+ */
+static bool rasterise(struct http_call *call)
+{
+    struct text svg = call->reply.body, *png = &call->reply.body;
+
+    *png = (struct text){0};
+    bool is_drawn = raster_add_cached(png, &svg) ||
+                    (http_take_turn(call, POOL_PICTURE) && raster_add(png, &svg, &call->problem));
+
+    text_free(&svg);
+    return is_drawn;
 }
 
 static bool reply_share_file(struct http_call *call, const char *id, const struct format *format)
@@ -43,7 +58,7 @@ static bool reply_share_file(struct http_call *call, const char *id, const struc
     json_decref(share);
     call->reply.status = 200;
     call->reply.content_type = format->content_type;
-    return is_written;
+    return is_written && (!format->is_rasterised || rasterise(call));
 }
 
 static bool refuse_ending(struct http_call *call, const char *ending)

@@ -2,6 +2,7 @@
 
 #include "api/api.h"
 #include "base/json_text.h"
+#include "base/task.h"
 #include "codec/fields.h"
 #include "paste/readers.h"
 
@@ -59,9 +60,7 @@ bool paste_post(struct http_call *call)
 
     paste_read(&paste, text_string(&call->body), call->body.size, &defaults);
     text_free(&call->body);
-    bool replied = paste.is_out_of_memory
-                       ? problem_set(&call->problem, 500, "internal", PHRASE("problem.internal"))
-                       : reply_with_paste(call, &paste);
+    bool replied = !task_must_stop() && reply_with_paste(call, &paste);
 
     paste_free(&paste);
     return replied;

@@ -119,18 +119,25 @@ bool runs_create(struct http_call *call)
     json_decref(order.parameters);
     if (!accepted)
         return false;
-    queue_wait(api_of(call)->queue, id, wait_ms);
+    /* The run exists now, so a caller with no place to wait is still told of it. */
+    if (http_take_turn(call, POOL_WATCHING))
+        queue_wait(api_of(call)->queue, id, wait_ms);
     return run_reply_new(call, id, 202, 200);
 }
 
 bool runs_get(struct http_call *call)
 {
-    int64_t wait_ms = 0;
+    struct queue *queue = api_of(call)->queue;
+    int64_t wait_ms = 0, id = id_in_path(call);
 
     if (!read_wait(call, &wait_ms))
         return false;
-    queue_wait(api_of(call)->queue, id_in_path(call), wait_ms);
-    return run_reply(call, call->path_parameter, 200, 200);
+    if (wait_ms > 0 && queue_progress(queue, id, &(double){0})) {
+        if (!http_take_turn(call, POOL_WATCHING))
+            return false;
+        queue_wait(queue, id, wait_ms);
+    }
+    return http_take_turn(call, POOL_MEDIUM) && run_reply(call, call->path_parameter, 200, 200);
 }
 
 /* A run that has already ended is returned as it is, so asking twice does no harm. */

@@ -6,7 +6,7 @@
 #include "report/report.h"
 #include "store/shares.h"
 
-#define LIGHT_CONTENT_BYTES (96 * KIB)
+#define MEDIUM_CONTENT_BYTES (96 * KIB)
 
 json_t *share_url(const struct http_call *call, const char *id)
 {
@@ -43,18 +43,19 @@ bool share_refuse_deleted(struct http_call *call, const char *key)
     return problem_set(&call->problem, 410, "deleted", PHRASE(key));
 }
 
-/* A large one is read only in its turn, since its answer takes many times its size. */
+/* Each is read in its turn, since even a short source can take much memory to answer. */
 bool share_load_row(struct http_call *call, const char *id, const struct sentence *missing,
                     json_t **row)
 {
     struct store *store = api_of(call)->store;
 
-    if (!api_stored(call, store_get_share(store, id, LIGHT_CONTENT_BYTES, row), missing))
+    if (!http_take_turn(call, POOL_MEDIUM) ||
+        !api_stored(call, store_get_share(store, id, MEDIUM_CONTENT_BYTES, row), missing))
         return false;
     if (fields_get(*row, "content") || fields_get(*row, "deleted_at"))
         return true;
     json_decref(*row);
-    return http_take_turn(call) &&
+    return http_take_turn(call, POOL_LARGE) &&
            api_stored(call, store_get_share(store, id, INT64_MAX, row), missing);
 }
 

@@ -1,12 +1,14 @@
 #include "base/child.h"
 
 #include "base/clock.h"
+#include "base/task.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -14,6 +16,12 @@
 
 #define TICK_MS 20 /* how soon a cancel or a deadline is noticed */
 #define KILL_PATIENCE_MS 2000
+
+/* posix_spawn cannot set a limit, and one set after the start comes too late. So a shell sets it
+ * and then becomes the program. It exits with these statuses if it cannot. */
+#define LIMIT_SCRIPT "ulimit -v \"$0\" || exit 126; exec \"$@\""
+#define EXIT_NOT_ALLOWED 126
+#define EXIT_NOT_FOUND 127
 
 /* Numbered as the child sees them. */
 enum channel {
@@ -73,9 +81,8 @@ static bool open_pipe(int *read_end, int *write_end)
 }
 
 /* Returns 0 or an errno. */
-static int spawn(struct child *child)
+static int spawn(struct child *child, const char *const *argv)
 {
-    char *const *argv = (char *const *)child->request->argv;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none, all;
@@ -96,25 +103,46 @@ static int spawn(struct child *child)
         error = posix_spawn_file_actions_addclosefrom_np(&actions, CHANNEL_COUNT);
 #endif
     if (!error)
-        error = posix_spawnp(&child->pid, argv[0], &actions, &attributes, argv, environ);
+        error =
+            posix_spawnp(&child->pid, argv[0], &actions, &attributes, (char *const *)argv, environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return error;
 }
 
+static int spawn_within_memory(struct child *child)
+{
+    const struct child_request *request = child->request;
+    struct rlimit ours = {RLIM_INFINITY, RLIM_INFINITY};
+    size_t count = 0;
+    char kib[24];
+
+    if (request->max_memory_bytes == 0)
+        return spawn(child, request->argv);
+    getrlimit(RLIMIT_AS, &ours);
+    rlim_t bytes =
+        ours.rlim_max < request->max_memory_bytes ? ours.rlim_max : request->max_memory_bytes;
+
+    snprintf(kib, sizeof kib, "%zu", (size_t)(bytes / KIB));
+    while (request->argv[count])
+        count++;
+    const char *shell[] = {"/bin/sh", "-c", LIMIT_SCRIPT, kib}, *argv[COUNT_OF(shell) + count + 1];
+
+    memcpy(argv, shell, sizeof shell);
+    memcpy(argv + COUNT_OF(shell), request->argv, (count + 1) * sizeof *argv);
+    return spawn(child, argv);
+}
+
 /* Nothing is ever written to the lifeline, so its only event is our end closing, which happens
  * however we die. The kernel is asked to announce that event to the child's group with SIGKILL.
  * Unlike PR_SET_PDEATHSIG, this needs no help from the program. */
-static void restrain(const struct child *child)
+static void tie_lifeline(const struct child *child)
 {
-    struct rlimit memory = {child->request->max_memory_bytes, child->request->max_memory_bytes};
     int lifeline = child->theirs[LIFELINE];
 
     fcntl(lifeline, F_SETOWN, -child->pid);
     fcntl(lifeline, F_SETSIG, SIGKILL);
     fcntl(lifeline, F_SETFL, O_ASYNC);
-    if (memory.rlim_max > 0)
-        prlimit(child->pid, RLIMIT_AS, &memory, NULL);
 }
 
 /* Returns 0 or an errno. */
@@ -123,10 +151,10 @@ static int start(struct child *child)
     bool opened = open_input(child) && open_pipe(&child->ours[OUTPUT], &child->theirs[OUTPUT]) &&
                   open_pipe(&child->ours[ERRORS], &child->theirs[ERRORS]) &&
                   open_pipe(&child->theirs[LIFELINE], &child->ours[LIFELINE]);
-    int error = opened ? spawn(child) : errno;
+    int error = opened ? spawn_within_memory(child) : errno;
 
     if (!error)
-        restrain(child);
+        tie_lifeline(child);
     close_ends(child->theirs);
     return error;
 }
@@ -195,14 +223,19 @@ static enum child_end watch(struct child *child)
             break;
         if (child->result.output.size > request->max_output_bytes || child->result.output.failed)
             return CHILD_OVERFLOWED;
-        if (request->cancel && *request->cancel)
+        if ((request->cancel && *request->cancel) || task_must_stop())
             return CHILD_CANCELLED;
         if (clock_now_ms() >= deadline_ms)
             return CHILD_TIMED_OUT;
     }
     child->result.code = info.si_status;
-    return info.si_code == CLD_KILLED || info.si_code == CLD_DUMPED ? CHILD_SIGNALLED
-                                                                    : CHILD_EXITED;
+    if (info.si_code == CLD_KILLED || info.si_code == CLD_DUMPED)
+        return CHILD_SIGNALLED;
+    if (request->max_memory_bytes == 0 ||
+        (info.si_status != EXIT_NOT_FOUND && info.si_status != EXIT_NOT_ALLOWED))
+        return CHILD_EXITED;
+    child->result.code = info.si_status == EXIT_NOT_FOUND ? ENOENT : EACCES;
+    return CHILD_NOT_STARTED;
 }
 
 static void *reap_late(void *pid)

@@ -35,7 +35,8 @@ struct child_result {
     struct text output; /* the caller frees it, whatever the end */
 };
 
-/* Runs the program to its end. It starts with default signal handling, none of our descriptors
- * and a process group of its own. That group outlives neither this call nor this process, even
- * one ended by SIGKILL, provided that it leaves descriptor 3 open. Safe from any thread. */
+/* Runs the program to its end, or until this thread's task is cancelled. It starts with default
+ * signal handling, none of our descriptors and a process group of its own. That group outlives
+ * neither this call nor this process, even one ended by SIGKILL, provided that it leaves descriptor
+ * 3 open. Safe from any thread. */
 struct child_result child_run(const struct child_request *request);

@@ -2,10 +2,15 @@
 
 #include "base/utf8.h"
 
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define MAX_LINE_BYTES 1024
+
+/* A line that stderr does not take by then, as when nobody reads its pipe, is dropped. */
+#define PATIENCE_MS 100
 
 void log_line(const char *format, ...)
 {
@@ -15,5 +20,6 @@ void log_line(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(raw, sizeof raw, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "warpfit: %s\n", utf8_clip(line, sizeof line, raw));
+    if (poll(&(struct pollfd){STDERR_FILENO, POLLOUT}, 1, PATIENCE_MS) > 0)
+        fprintf(stderr, "warpfit: %s\n", utf8_clip(line, sizeof line, raw));
 }

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/task.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +16,7 @@ bool text_grow(struct text *text, size_t more)
 
     if (capacity < needed)
         capacity = needed;
-    char *data = text->failed ? NULL : realloc(text->data, capacity);
+    char *data = text->failed ? NULL : task_allocated(realloc(text->data, capacity));
     if (!data) {
         text->failed = true;
         return false;
@@ -32,7 +34,7 @@ void text_add_format(struct text *text, const char *format, ...)
     va_start(arguments, format);
     int size = vasprintf(&formatted, format, arguments);
     va_end(arguments);
-    if (size < 0) {
+    if (!task_allocated(size < 0 ? NULL : formatted)) {
         text->failed = true;
         return;
     }

@@ -1,15 +1,16 @@
 #include "http/exchange.h"
 
 #include "base/clock.h"
+#include "base/task.h"
 #include "base/utf8.h"
+#include "http/address.h"
 #include "http/connections.h"
 #include "http/delivery.h"
 #include "http/guard.h"
-#include "http/load.h"
 #include "http/router.h"
 #include "http/traffic.h"
+#include "http/turn.h"
 
-#include <arpa/inet.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@
 /* A reply in mid-upload drops the connection, so the body of a refused request is read and thrown
  * away, up to this much. */
 #define MAX_DISCARDED_BYTES ((size_t)(64 * MIB))
+#define MAX_UNREAD_BYTES ((size_t)(32 * KIB)) /* a longer one is refused before it is sent */
 #define MAX_SPARE_BYTES ((size_t)(4 * MIB))
 
 #define CONTENT_SECURITY_POLICY                                                                    \
@@ -27,10 +29,10 @@
 
 struct exchange {
     struct http_call call;
-    struct connection *watch;
+    struct budget_claim body_claim;
     const struct http_route *route; /* NULL if none matches */
     bool has_begun, is_refused, has_nul_in_path;
-    size_t received;
+    size_t uri_size, received;
     int64_t start_us;
     char own_url[320];
 };
@@ -65,19 +67,22 @@ static const char *header(struct MHD_Connection *connection, const char *name)
 
 void *exchange_open(void *unused, const char *uri, struct MHD_Connection *connection)
 {
-    struct exchange *exchange = calloc(1, sizeof *exchange);
+    struct connection *watched =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    struct exchange *exchange = watched ? calloc(1, sizeof *exchange) : NULL;
 
     (void)unused;
     if (!exchange)
         return NULL;
     open_count++;
     exchange->start_us = clock_now_us();
-    exchange->watch =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    connections_note(exchange->watch, STAGE_RECEIVING, 0);
+    exchange->call.connection = watched;
+    connections_note(watched, STAGE_RECEIVING, 0);
+    task_begin(connections_cancel_flag(watched));
+    uri = uri ? uri : "";
+    exchange->uri_size = strlen(uri);
     /* The decoded path would be cut there, and could pass for another. */
-    if (uri)
-        exchange->has_nul_in_path = memmem(uri, strcspn(uri, "?"), "%00", 3) != NULL;
+    exchange->has_nul_in_path = memmem(uri, strcspn(uri, "?"), "%00", 3) != NULL;
     return exchange;
 }
 
@@ -91,12 +96,13 @@ void exchange_close(void *unused, struct MHD_Connection *connection, void **stat
         return;
     struct text *reply = &exchange->call.reply.body;
 
-    connections_note(exchange->watch, STAGE_IDLE, 0);
+    connections_note(exchange->call.connection, STAGE_IDLE, 0);
     text_free(&exchange->call.body);
     if (reply->capacity >= MAPPED_BLOCK_BYTES && reply->capacity <= MAX_SPARE_BYTES)
         swap_with_spare(reply);
     text_free(reply);
-    load_hold(&exchange->call, 0);
+    budget_release(&exchange->body_claim);
+    budget_release(&exchange->call.turn);
     free(exchange);
     *state = NULL;
     open_count--;
@@ -154,22 +160,6 @@ static enum MHD_Result note_header(void *context, enum MHD_ValueKind kind, const
     return MHD_YES;
 }
 
-/* An IPv4 client has the same address whichever kind of socket it reached. */
-static void write_address(const struct sockaddr *peer, char text[INET6_ADDRSTRLEN])
-{
-    if (peer->sa_family != AF_INET6) {
-        inet_ntop(AF_INET, &((const struct sockaddr_in *)peer)->sin_addr, text, INET6_ADDRSTRLEN);
-        return;
-    }
-    const struct in6_addr *address = &((const struct sockaddr_in6 *)peer)->sin6_addr;
-
-    if (IN6_IS_ADDR_V4MAPPED(address))
-        inet_ntop(AF_INET, &address->s6_addr[sizeof *address - sizeof(struct in_addr)], text,
-                  INET6_ADDRSTRLEN);
-    else
-        inet_ntop(AF_INET6, address, text, INET6_ADDRSTRLEN);
-}
-
 static bool identify(const struct http_settings *settings, struct MHD_Connection *connection,
                      struct http_call *call)
 {
@@ -178,7 +168,7 @@ static bool identify(const struct http_settings *settings, struct MHD_Connection
     char text[INET6_ADDRSTRLEN] = "";
     struct caller caller = {text};
 
-    write_address(peer, text);
+    address_write(peer, text);
     MHD_get_connection_values(connection, MHD_HEADER_KIND, note_header, &caller);
     return guard_caller(settings, &caller, call);
 }
@@ -218,16 +208,17 @@ static void receive(struct exchange *exchange, const char *piece, size_t size)
     struct http_call *call = &exchange->call;
 
     exchange->received += size;
-    connections_note(exchange->watch, STAGE_RECEIVING, exchange->received);
+    connections_note(exchange->call.connection, STAGE_RECEIVING, exchange->received);
     if (exchange->is_refused)
         return;
     text_add_bytes(&call->body, piece, size);
-    if (check_size(exchange, exchange->received) &&
-        ((!call->body.failed && load_hold(call, call->body.size)) || load_refuse(call)))
+    exchange->body_claim.client = call->turn.client;
+    if (check_size(exchange, exchange->received) && !call->body.failed &&
+        (budget_hold_body(&exchange->body_claim, call->body.size) || turn_refuse(call)))
         return;
     exchange->is_refused = true;
     text_free(&call->body);
-    load_hold(call, 0);
+    budget_release(&exchange->body_claim);
 }
 
 static void reply_with_problem(struct http_call *call)
@@ -244,21 +235,25 @@ static void prepare_reply(struct MHD_Connection *connection, const char *method,
 {
     struct http_call *call = &exchange->call;
 
-    connections_note(exchange->watch, STAGE_WORKING, 0);
+    connections_note(exchange->call.connection, STAGE_WORKING, 0);
     if (call->body.capacity >= MAPPED_BLOCK_BYTES)
         swap_with_spare(&call->reply.body);
-    if (exchange->is_refused || !read_query(connection, call) ||
-        !router_dispatch(exchange->route, call))
-        reply_with_problem(call);
+    bool is_answered =
+        !exchange->is_refused && read_query(connection, call) &&
+        router_dispatch(exchange->route, call,
+                        (size_t)max_of((int64_t)exchange->uri_size, (int64_t)call->body.size));
+
     json_decref(call->query);
     json_decref(call->json);
     text_free(&call->body);
+    budget_release(&exchange->body_claim);
+    if (!turn_was_whole(call) || !is_answered)
+        reply_with_problem(call);
     if (strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0)
         delivery_tag(call, header(connection, MHD_HTTP_HEADER_IF_NONE_MATCH));
     delivery_compress(call, header(connection, MHD_HTTP_HEADER_ACCEPT_ENCODING));
-    load_hold(call, call->reply.body.size);
-    load_end_turn(call);
-    connections_note(exchange->watch, STAGE_SENDING, http_reply_size(&call->reply));
+    budget_keep_reply(&call->turn, call->reply.body.size);
+    connections_note(exchange->call.connection, STAGE_SENDING, http_reply_size(&call->reply));
 }
 
 static void add_headers(struct MHD_Response *response, const struct http_reply *reply)
@@ -317,7 +312,7 @@ enum MHD_Result exchange_advance(void *settings, struct MHD_Connection *connecti
                                !check_size(exchange, announced);
         /* A small body is read all the same: a client that is still sending would miss the reply.
          */
-        return exchange->is_refused && announced > LOAD_SMALL_BYTES
+        return exchange->is_refused && announced > MAX_UNREAD_BYTES
                    ? answer(settings, connection, method, exchange)
                    : MHD_YES;
     }

@@ -1,6 +1,7 @@
 #include "http/guard.h"
 
 #include "base/utf8.h"
+#include "http/address.h"
 #include "http/rate.h"
 
 #include <arpa/inet.h>
@@ -106,6 +107,7 @@ bool guard_caller(const struct http_settings *settings, const struct caller *cal
     const char *given = caller->authorization;
 
     utf8_clip(call->address, sizeof call->address, address_of(caller));
+    call->turn.client = address_client(call->address);
     call->is_read_only = settings->read_only;
     call->is_owner = settings->trusts_local && !caller->is_forwarded;
     /* Another scheme is a proxy's own business. */
@@ -113,12 +115,14 @@ bool guard_caller(const struct http_settings *settings, const struct caller *cal
         return true;
     given += strlen(scheme);
     call->is_owner = token_matches(&settings->token, given + strspn(given, " "));
+    /* Behind a proxy that adds no header, visitors share the owner's address. */
+    call->turn.client += call->is_owner;
     return call->is_owner || ask_for_token(call, "token_wrong", "problem.token_wrong");
 }
 
 static bool check_rate(struct http_call *call)
 {
-    int seconds = rate_take(call->address);
+    int seconds = rate_take(call->turn.client);
 
     if (seconds == 0)
         return true;

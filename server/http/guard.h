@@ -15,7 +15,8 @@ struct caller {
     bool is_forwarded; /* it has any header that a proxy adds */
 };
 
-/* Sets the call's address and whether it is the owner's. Refuses a wrong token. */
+/* Sets the call's address, its client for the budget, and whether it is the owner's. Refuses a
+ * wrong token. */
 bool guard_caller(const struct http_settings *settings, const struct caller *caller,
                   struct http_call *call);
 

@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 #include "codec/problem.h"
+#include "http/budget.h"
 
 #define HTTP_MAX_PATH_PARAMETER_BYTES 256
 #define HTTP_MAX_REPLY_HEADERS 6
@@ -34,8 +35,8 @@ struct http_call {
     json_t *json; /* the body, on routes that take JSON */
     struct problem problem;
     struct http_reply reply;
-    int64_t held_bytes; /* these two are for load.c */
-    bool has_turn;
+    struct connection *connection;
+    struct budget_claim turn;
 };
 
 enum http_access {
@@ -63,7 +64,7 @@ struct http_route {
     const char *query;     /* the names accepted, with spaces between */
     size_t max_body_bytes; /* 0 for a route without a body */
     enum http_body body;
-    bool is_heavy; /* takes a turn (http_take_turn) even with a small body */
+    enum budget_pool pool; /* the least that its work counts as; a large input counts as more */
 };
 
 /* Replies with the document, and takes the reference. A NULL document is a 500. */
@@ -78,9 +79,9 @@ bool http_reply_file(struct http_call *call, const struct embedded_file *file);
 void http_reply_header(struct http_call *call, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Waits until few others are at work that takes much memory; the turn lasts until the reply is
- * ready. False, with a 503 set, if the daemon is overloaded. */
-bool http_take_turn(struct http_call *call);
+/* Waits for a turn in the pool, unless the call has one there or in a higher pool. The turn has a
+ * deadline, and lasts until the reply is ready. On false the handler returns false, for a 503. */
+bool http_take_turn(struct http_call *call, enum budget_pool pool);
 
 static inline const char *http_reply_bytes(const struct http_reply *reply)
 {

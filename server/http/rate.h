@@ -5,6 +5,6 @@
 
 #define RATE_SAVES_PER_MINUTE 30
 
-/* Takes one save from the address's allowance, and returns 0; or, if that is spent, the seconds
+/* Takes one save from the client's allowance, and returns 0; or, if that is spent, the seconds
  * until there is another. Safe from any thread. */
-int rate_take(const char *address);
+int rate_take(uint64_t client);

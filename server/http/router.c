@@ -1,8 +1,8 @@
 #include "http/router.h"
 
+#include "base/task.h"
 #include "base/utf8.h"
 #include "codec/fields.h"
-#include "http/load.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -121,13 +121,16 @@ static bool read_body(const struct http_route *route, struct http_call *call)
     if (!check_extent(body, &call->problem))
         return false;
     call->json = json_loadb(body->data, body->size, JSON_REJECT_DUPLICATES, &error);
+    if (task_ran_out_of_memory())
+        return false;
     return call->json || problem_invalid_json(&call->problem, &error);
 }
 
-bool router_dispatch(const struct http_route *route, struct http_call *call)
+bool router_dispatch(const struct http_route *route, struct http_call *call, size_t input_bytes)
 {
-    bool is_heavy = route->is_heavy || call->body.size > LOAD_SMALL_BYTES;
+    enum budget_pool pool = budget_pool_for(input_bytes);
 
-    return check_query(route, call) && (!is_heavy || http_take_turn(call)) &&
+    return check_query(route, call) &&
+           http_take_turn(call, pool > route->pool ? pool : route->pool) &&
            (route->max_body_bytes == 0 || read_body(route, call)) && route->handle(call);
 }

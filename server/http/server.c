@@ -1,9 +1,9 @@
 #include "http/server.h"
 
 #include "base/clock.h"
+#include "http/address.h"
 #include "http/connections.h"
 #include "http/exchange.h"
-#include "http/load.h"
 #include "http/traffic.h"
 
 #include <malloc.h>
@@ -13,6 +13,9 @@
 #define IDLE_TIMEOUT_SECONDS 30U
 #define THREAD_STACK_BYTES ((size_t)(2 * MIB))
 #define CHORE_INTERVAL_MS 250
+
+/* More than we serve, so that we are the ones to refuse the rest, and can log it. */
+#define MAX_ACCEPTED (CONNECTIONS_MAX + 64U)
 
 /* How long a stop waits for the replies that are on their way. */
 #define STOP_GRACE_MS 1000
@@ -29,11 +32,18 @@ static void on_connection(void *unused, struct MHD_Connection *connection, void 
                           enum MHD_ConnectionNotificationCode event)
 {
     (void)unused;
-    if (event == MHD_CONNECTION_NOTIFY_STARTED)
-        *watch = connections_add(
-            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
-    else
+    if (event != MHD_CONNECTION_NOTIFY_STARTED) {
         connections_remove(*watch);
+        return;
+    }
+    char address[INET6_ADDRSTRLEN] = "";
+
+    address_write(
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr,
+        address);
+    *watch = connections_add(
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        address);
 }
 
 static void *do_chores(void *context)
@@ -44,7 +54,7 @@ static void *do_chores(void *context)
     while (!server->is_stopped) {
         clock_wait_until(&server->stopped, &server->lock, clock_now_ms() + CHORE_INTERVAL_MS);
         connections_sweep(clock_now_ms());
-        load_tidy();
+        budget_trim();
         traffic_flush();
     }
     pthread_mutex_unlock(&server->lock);
@@ -56,14 +66,14 @@ static struct MHD_Daemon *start_daemon(const struct http_settings *settings)
 {
     return MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
                                 MHD_USE_ITC,
-                            0, NULL, NULL, exchange_advance, (void *)settings,      //
-                            MHD_OPTION_LISTEN_SOCKET, settings->listener->socket,   //
-                            MHD_OPTION_NOTIFY_CONNECTION, on_connection, NULL,      //
-                            MHD_OPTION_URI_LOG_CALLBACK, exchange_open, NULL,       //
-                            MHD_OPTION_NOTIFY_COMPLETED, exchange_close, NULL,      //
-                            MHD_OPTION_CONNECTION_LIMIT, (unsigned)CONNECTIONS_MAX, //
-                            MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_SECONDS,    //
-                            MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK_BYTES,       //
+                            0, NULL, NULL, exchange_advance, (void *)settings,    //
+                            MHD_OPTION_LISTEN_SOCKET, settings->listener->socket, //
+                            MHD_OPTION_NOTIFY_CONNECTION, on_connection, NULL,    //
+                            MHD_OPTION_URI_LOG_CALLBACK, exchange_open, NULL,     //
+                            MHD_OPTION_NOTIFY_COMPLETED, exchange_close, NULL,    //
+                            MHD_OPTION_CONNECTION_LIMIT, MAX_ACCEPTED,            //
+                            MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_SECONDS,  //
+                            MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK_BYTES,     //
                             MHD_OPTION_END);
 }
 
@@ -86,8 +96,11 @@ struct http_server *http_start(const struct http_settings *settings)
 
 void http_stop(struct http_server *server)
 {
-    for (int waited_ms = 0; exchange_count_open() > 0 && waited_ms < STOP_GRACE_MS; waited_ms += 10)
+    for (int waited_ms = 0; exchange_count_open() > 0 && waited_ms < STOP_GRACE_MS;
+         waited_ms += 10) {
+        connections_cancel_all();
         poll(NULL, 0, 10);
+    }
     MHD_stop_daemon(server->daemon);
     pthread_mutex_lock(&server->lock);
     server->is_stopped = true;

@@ -49,7 +49,18 @@ static void add_line(const char *method, const struct http_call *call, int64_t m
     json_text_add_integer(&waiting, (int64_t)http_reply_size(&call->reply));
     text_add(&waiting, " B ");
     number_add(&waiting, (double)microseconds / 1000, 1, false);
-    text_add(&waiting, " ms\n");
+    text_add(&waiting, " ms");
+    if (call->reply.status == 429 || call->reply.status == 503)
+        text_add_format(&waiting, " refused: %s", call->problem.code);
+    text_add(&waiting, "\n");
+}
+
+void traffic_note_closed(const char *address, const char *why)
+{
+    pthread_mutex_lock(&lock);
+    if (waiting.size < MAX_WAITING_BYTES)
+        text_add_format(&waiting, "warpfit: %s connection closed: %s\n", address, why);
+    pthread_mutex_unlock(&lock);
 }
 
 void traffic_note(const struct http_route *route, size_t place, const char *method,

@@ -19,6 +19,9 @@ size_t traffic_read(struct traffic_count counts[TRAFFIC_MAX_ROUTES]);
 void traffic_note(const struct http_route *route, size_t place, const char *method,
                   const struct http_call *call, int64_t microseconds);
 
+/* Logs that the daemon closed a connection, and why. */
+void traffic_note_closed(const char *address, const char *why);
+
 /* Writes out the log's lines, which wait so that a request costs no system call of its own.
  * What stderr does not take soon is kept for the next call. For one thread at a time. */
 void traffic_flush(void);

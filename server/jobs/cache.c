@@ -2,7 +2,12 @@
 
 #include "base/clock.h"
 
+#include "base/task.h"
+
 #include <stdlib.h>
+
+/* Any more get the answer before at once. */
+#define MAX_WAITERS 32
 
 struct cache {
     struct cache_source source;
@@ -11,6 +16,7 @@ struct cache {
     pthread_cond_t fetched;
     json_t *answer;
     int64_t fresh_until_ms, wait_until_ms;
+    int waiters;
     bool fetching, has_thread;
     pthread_t thread;
 };
@@ -70,8 +76,12 @@ json_t *cache_get(struct cache *cache)
 {
     cache_warm(cache);
     pthread_mutex_lock(&cache->lock);
-    while (cache->fetching && clock_wait_until(&cache->fetched, &cache->lock, cache->wait_until_ms))
-        continue;
+    bool may_wait = ++cache->waiters <= MAX_WAITERS;
+
+    while (may_wait && cache->fetching && !task_is_cancelled() &&
+           clock_now_ms() < cache->wait_until_ms)
+        clock_wait_until(&cache->fetched, &cache->lock, clock_now_ms() + TASK_TICK_MS);
+    cache->waiters--;
     json_t *answer = json_deep_copy(cache->answer);
     pthread_mutex_unlock(&cache->lock);
     return answer;

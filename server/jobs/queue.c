@@ -1,6 +1,7 @@
 #include "jobs/queue.h"
 
 #include "base/clock.h"
+#include "base/task.h"
 #include "codec/fields.h"
 #include "store/runs.h"
 
@@ -200,8 +201,9 @@ void queue_wait(struct queue *queue, int64_t id, int64_t timeout_ms)
     int64_t deadline_ms = clock_now_ms() + timeout_ms;
 
     pthread_mutex_lock(&queue->lock);
-    while (find(queue, id) && clock_wait_until(&queue->changed, &queue->lock, deadline_ms))
-        continue;
+    while (find(queue, id) && !task_is_cancelled() && clock_now_ms() < deadline_ms)
+        clock_wait_until(&queue->changed, &queue->lock,
+                         min_of(deadline_ms, clock_now_ms() + TASK_TICK_MS));
     pthread_mutex_unlock(&queue->lock);
 }
 

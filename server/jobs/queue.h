@@ -42,7 +42,7 @@ struct queue_receipt queue_submit(struct queue *queue, const struct job_order *o
 /* Asks a queued or running job to end, and returns at once. */
 void queue_cancel(struct queue *queue, int64_t id);
 
-/* Returns when the job has left the queue, or when the time is up. */
+/* Returns when the job has left the queue, the time is up or this thread's task is cancelled. */
 void queue_wait(struct queue *queue, int64_t id, int64_t timeout_ms);
 
 /* False if the job is not in the queue. It leaves only after the attempt to store its ending. */

@@ -1,5 +1,7 @@
 #include "model/layout.h"
 
+#include "base/task.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -159,8 +161,8 @@ static bool read_statements(struct scan *scan)
 
 struct layout *layout_read(const char *source, int capability)
 {
-    struct layout *layout = calloc(1, sizeof *layout);
-    struct scan *scan = calloc(1, sizeof *scan);
+    struct layout *layout = task_allocated(calloc(1, sizeof *layout));
+    struct scan *scan = task_allocated(calloc(1, sizeof *scan));
 
     if (!layout || !scan) {
         free(layout);

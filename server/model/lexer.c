@@ -1,5 +1,6 @@
 #include "model/lexer.h"
 
+#include "base/task.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
@@ -66,7 +67,9 @@ bool tokens_add(struct tokens *tokens, const struct token *token, struct remark 
     if (tokens->count == tokens->capacity) {
         size_t capacity = tokens->capacity ? 2 * tokens->capacity : 64;
         struct token *items =
-            capacity > LEXER_MAX_TOKENS ? NULL : realloc(tokens->items, capacity * sizeof *items);
+            capacity > LEXER_MAX_TOKENS
+                ? NULL
+                : task_allocated(realloc(tokens->items, capacity * sizeof *items));
 
         if (!items)
             return remark_set(error, "too_much", token);

@@ -38,14 +38,12 @@ static struct build_record *find(struct index *index, const struct build_record 
 
 static void remember(struct index *index, const struct build_record *record, enum key key)
 {
-    if (json_object_set_new_nocheck(index->positions, key_of(index, record, key),
-                                    json_integer(record - index->log->records)) != 0)
-        index->log->paste->is_out_of_memory = true;
+    json_object_set_new_nocheck(index->positions, key_of(index, record, key),
+                                json_integer(record - index->log->records));
 }
 
 static void index_free(struct index *index)
 {
-    index->log->paste->is_out_of_memory |= index->key.failed;
     json_decref(index->positions);
     text_free(&index->key);
 }

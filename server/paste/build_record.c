@@ -1,5 +1,7 @@
 #include "paste/build_record.h"
 
+#include "base/task.h"
+
 #include "paste/scan.h"
 
 #include <stdlib.h>
@@ -48,12 +50,11 @@ void build_log_add(struct build_log *log, const struct build_record *record)
     }
     if (log->count == log->capacity) {
         size_t capacity = log->capacity * 2 + 16;
-        struct build_record *records = reallocarray(log->records, capacity, sizeof *records);
+        struct build_record *records =
+            task_allocated(reallocarray(log->records, capacity, sizeof *records));
 
-        if (!records) {
-            log->paste->is_out_of_memory = true;
+        if (!records)
             return;
-        }
         log->records = records;
         log->capacity = capacity;
     }

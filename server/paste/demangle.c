@@ -1,6 +1,7 @@
 /* Readable kernel names. A few hundred mangled bytes can expand to gigabytes, so the work is done
  * by a child under limits. */
 #include "base/child.h"
+#include "base/task.h"
 #include "base/utf8.h"
 #include "paste/readers.h"
 #include "paste/scan.h"
@@ -138,7 +139,7 @@ static void demangle_symbols(struct paste *paste, const struct symbol *symbols, 
 
 void demangle_kernels(struct paste *paste)
 {
-    struct symbol *symbols = calloc(paste->kernel_count + 1, sizeof *symbols);
+    struct symbol *symbols = task_allocated(calloc(paste->kernel_count + 1, sizeof *symbols));
     size_t count = symbols ? collect_symbols(paste, symbols) : 0;
 
     if (count > 0)

@@ -1,5 +1,7 @@
 #include "paste/lines.h"
 
+#include "base/task.h"
+
 #include <string.h>
 
 bool lines_next(const struct lines *lines, struct line *line)
@@ -10,5 +12,5 @@ bool lines_next(const struct lines *lines, struct line *line)
         line->text = line->text ? line->text + strlen(line->text) + 1 : start;
         line->number++;
     } while (line->text < end && !*line->text);
-    return line->text < end;
+    return line->text < end && !task_must_stop();
 }

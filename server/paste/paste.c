@@ -1,6 +1,7 @@
 #include "paste/paste.h"
 
 #include "base/json_text.h"
+#include "base/task.h"
 #include "codec/fields.h"
 #include "paste/build_log.h"
 #include "paste/readers.h"
@@ -25,21 +26,19 @@ struct kernel *paste_add_kernel(struct paste *paste, const struct kernel *kernel
         return NULL;
     if (paste->kernel_count == paste->kernel_capacity) {
         size_t capacity = paste->kernel_capacity * 2 + 16;
-        struct kernel *kernels = reallocarray(paste->kernels, capacity, sizeof *kernels);
+        struct kernel *kernels =
+            task_allocated(reallocarray(paste->kernels, capacity, sizeof *kernels));
 
-        if (!kernels) {
-            paste->is_out_of_memory = true;
+        if (!kernels)
             return NULL;
-        }
         paste->kernels = kernels;
         paste->kernel_capacity = capacity;
     }
     struct kernel *added = &paste->kernels[paste->kernel_count++];
 
     *added = *kernel;
-    added->name = name ? strndup(name, size) : NULL;
+    added->name = name ? task_allocated(strndup(name, size)) : NULL;
     added->display_name = NULL;
-    paste->is_out_of_memory = paste->is_out_of_memory || (name && !added->name);
     return added;
 }
 
@@ -152,7 +151,6 @@ void paste_read(struct paste *paste, const char *bytes, size_t size,
                    SENTENCE("paste.cut_short", NUMBER("kernels", PASTE_MAX_KERNELS),
                             NUMBER("devices", PASTE_MAX_DEVICES),
                             NUMBER("diagnoses", PASTE_MAX_DIAGNOSES)));
-    paste->is_out_of_memory = paste->is_out_of_memory || paste->lines.text.failed;
     text_free(&paste->lines.text);
 }
 

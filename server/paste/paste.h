@@ -25,13 +25,14 @@ struct paste {
     size_t kernel_count, kernel_capacity;
     json_t *devices, *diagnoses, *warnings;
     json_t *warning_counts; /* by code */
-    bool is_cut_short, is_out_of_memory;
+    bool is_cut_short;
 };
 
 /* End it with paste_free. */
 struct paste paste_start(const struct language *language);
 
-/* Does all but demangle, and so starts no process. */
+/* Does all but demangle, and so starts no process. The result is incomplete if this thread's task
+ * was cut short or ran out of memory. */
 void paste_read(struct paste *paste, const char *bytes, size_t size,
                 const struct paste_defaults *defaults);
 void paste_free(struct paste *paste);

@@ -232,7 +232,6 @@ static void finish(struct pairing *pairing)
 {
     while (pairing->open_count > 0)
         give_up(pairing, pairing->open);
-    pairing->log->paste->is_out_of_memory |= pairing->lost.failed;
     text_free(&pairing->lost);
 }
 

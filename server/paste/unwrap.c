@@ -3,6 +3,7 @@
  * those widths, unless what follows them starts a line. */
 #include "paste/unwrap.h"
 
+#include "base/task.h"
 #include "paste/prefix.h"
 #include "paste/seam.h"
 
@@ -178,7 +179,7 @@ void unwrap_lines(struct paste *paste, const struct text *lines, struct text *ou
         unwrapper.at = text_string(lines);
         unwrapper.line = 0;
         unwrapper.out = pass ? out : NULL;
-        while (unwrapper.at < unwrapper.end)
+        while (unwrapper.at < unwrapper.end && !task_must_stop())
             take_line(&unwrapper);
     }
 }

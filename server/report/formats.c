@@ -3,7 +3,6 @@
 #include "base/json_text.h"
 #include "report/card.h"
 #include "report/document.h"
-#include "report/raster.h"
 #include "report/report.h"
 
 struct export_job {
@@ -33,24 +32,13 @@ static bool write_svg(const struct export_job *job)
     return true;
 }
 
-static bool write_png(const struct export_job *job)
-{
-    struct text svg = {0};
-
-    card_add(&svg, job->language, job->report);
-    bool is_written = raster_add(job->out, &svg, job->problem);
-
-    text_free(&svg);
-    return is_written;
-}
-
 const struct format formats[] = {
     {".md", "Markdown", "text/markdown; charset=utf-8", write_document, &markup_markdown},
     {".bbcode", "BBCode", "text/plain; charset=utf-8", write_document, &markup_bbcode},
     {".txt", "TXT", "text/plain; charset=utf-8", write_document, &markup_text},
     {".json", "JSON", "application/json", write_json},
     {".svg", "SVG", "image/svg+xml", write_svg},
-    {".png", "PNG", "image/png", write_png},
+    {".png", "PNG", "image/png", write_svg, .is_rasterised = true},
     {0},
 };
 

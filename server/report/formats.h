@@ -11,6 +11,7 @@ struct format {
     const char *content_type;
     bool (*write)(const struct export_job *job);
     const struct markup *markup; /* for running text */
+    bool is_rasterised;          /* what is written is SVG, for raster_add */
 };
 
 /* Ends with a NULL `ending`. */

@@ -4,9 +4,7 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <semaphore.h>
 
-#define MAX_AT_ONCE 2
 #define TIMEOUT_MS 10000
 #define MAX_MEMORY_BYTES ((size_t)(2048 * MIB)) /* mostly mapped fonts and libraries */
 #define MAX_PNG_BYTES ((size_t)(512 * KIB))
@@ -18,9 +16,8 @@ static struct picture {
 } cache[CACHED_PICTURES];
 static size_t oldest;
 static pthread_mutex_t cache_lock = PTHREAD_MUTEX_INITIALIZER;
-static sem_t turns;
 
-static bool add_cached(struct text *out, const struct text *svg)
+bool raster_add_cached(struct text *out, const struct text *svg)
 {
     bool is_found = false;
 
@@ -66,23 +63,8 @@ static bool add_converted(struct text *out, const struct text *svg, struct probl
     return problem_set(problem, 503, "rasteriser_failed", PHRASE("format.rasteriser_failed"));
 }
 
-static void create_turns(void)
-{
-    sem_init(&turns, 0, MAX_AT_ONCE);
-}
-
+/* Another request may have made this very picture while this one waited for its turn. */
 bool raster_add(struct text *out, const struct text *svg, struct problem *problem)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    if (add_cached(out, svg))
-        return true;
-    pthread_once(&once, create_turns);
-    while (sem_wait(&turns) != 0)
-        continue;
-    /* Another request may have made this very picture during the wait. */
-    bool is_added = add_cached(out, svg) || add_converted(out, svg, problem);
-
-    sem_post(&turns);
-    return is_added;
+    return raster_add_cached(out, svg) || add_converted(out, svg, problem);
 }

@@ -115,13 +115,18 @@ enum store_status store_get_run_parts(struct store *store, int64_t id, json_t **
                     json_pack("[I]", (json_int_t)id), rows);
 }
 
+/* Each search stops at its first match, where a sort would parse every run's summary. */
+#define LATEST_WHERE(condition)                                                                    \
+    "(SELECT id FROM runs WHERE probe = ?1 AND device = ?2 AND status = 'done' AND " condition     \
+    " AND (?3 IS NULL OR json_extract(summary_json, '$.environment.gpu') = ?3)"                    \
+    " ORDER BY id DESC LIMIT 1)"
+
 enum store_status store_latest_run(struct store *store, const char *probe, int64_t device,
                                    const char *gpu, json_t **row)
 {
-    return sql_row(store,
-                   "SELECT " COLUMNS ", series_json FROM runs WHERE id = (SELECT id FROM runs"
-                   " WHERE probe = ?1 AND device = ?2 AND status = 'done'"
-                   " AND (?3 IS NULL OR json_extract(summary_json, '$.environment.gpu') = ?3)"
-                   " ORDER BY json_extract(summary_json, '$.conclusive') DESC, id DESC LIMIT 1)",
-                   json_pack("[s, I, s?]", probe, (json_int_t)device, gpu), row);
+    return sql_row(
+        store,
+        "SELECT " COLUMNS ", series_json FROM runs WHERE id = coalesce(" //
+        LATEST_WHERE("json_extract(summary_json, '$.conclusive')") ", " LATEST_WHERE("1") ")",
+        json_pack("[s, I, s?]", probe, (json_int_t)device, gpu), row);
 }

@@ -1,10 +1,16 @@
 #include "store/shares.h"
 
 #include "base/sha256.h"
+#include "base/task.h"
 #include "store/sql.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+/* A search reads this many shares at a time, and between them lets others use the database. */
+#define SEARCH_STEP 256
+#define SEARCH_PAUSE_US 50
 
 #define COLUMNS "position, id, format, kind, title, note, created_at, deleted_at"
 #define CONTENT_UP_TO(size) "CASE WHEN length(content_json) <= " size " THEN content_json END"
@@ -103,14 +109,43 @@ enum store_status store_get_share(struct store *store, const char *id, int64_t m
                    json_pack("[sI]", id, (json_int_t)max_bytes), row);
 }
 
+static enum store_status list_between(struct store *store, const char *words, int64_t from,
+                                      int64_t before, int64_t limit, json_t **rows)
+{
+    return sql_rows(
+        store,
+        "SELECT " COLUMNS ", " SMALL_CONTENT " AS content_json FROM shares"
+        " WHERE position < ?1 AND position >= ?4 AND deleted_at IS NULL"
+        " AND (?3 = '' OR instr(lower("
+        "id || ' ' || title || ' ' || note || ' ' || coalesce(" SMALL_CONTENT ", '')), lower(?3)))"
+        " ORDER BY position DESC LIMIT ?2",
+        json_pack("[IIsI]", (json_int_t)before, (json_int_t)limit, words, (json_int_t)from), rows);
+}
+
 enum store_status store_list_shares(struct store *store, const char *words, int64_t before,
                                     int64_t limit, json_t **rows)
 {
-    return sql_rows(store,
-                    "SELECT " COLUMNS ", " SMALL_CONTENT " AS content_json FROM shares"
-                    " WHERE position < ?1 AND deleted_at IS NULL AND (?3 = '' OR instr(lower("
-                    "id || ' ' || title || ' ' || note || ' ' || coalesce(" SMALL_CONTENT
-                    ", '')), lower(?3)))"
-                    " ORDER BY position DESC LIMIT ?2",
-                    json_pack("[IIs]", (json_int_t)before, (json_int_t)limit, words), rows);
+    json_t *last = NULL, *found = NULL;
+
+    if (!*words)
+        return list_between(store, words, 0, before, limit, rows);
+    enum store_status status =
+        sql_row(store, "SELECT max(position) AS position FROM shares", json_array(), &last);
+
+    before = min_of(before, json_integer_value(json_object_get(last, "position")) + 1);
+    json_decref(last);
+    *rows = json_array();
+    for (; status == STORE_OK && before > 0 && limit > 0 && !task_must_stop();
+         before -= SEARCH_STEP) {
+        status = list_between(store, words, before - SEARCH_STEP, before, limit, &found);
+        if (status != STORE_OK)
+            break;
+        limit -= (int64_t)json_array_size(found);
+        json_array_extend(*rows, found);
+        json_decref(found);
+        usleep(SEARCH_PAUSE_US);
+    }
+    if (status != STORE_OK)
+        json_decref(*rows);
+    return status;
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/task.h"
 #include "store/connection.h"
 #include "store/failure.h"
 
@@ -11,6 +12,7 @@
 #include <string.h>
 
 #define JSON_ENDING "_json"
+#define MAX_TURN_WAIT_SECONDS 5
 
 static int bind_argument(sqlite3_stmt *statement, int place, const json_t *value)
 {
@@ -69,6 +71,8 @@ static enum store_status report(sqlite3 *db, int code)
         log_line("database: %s; %s", message, failure_remedy(cause));
     else
         log_line("database: %s", message);
+    if (cause == SQLITE_NOMEM)
+        task_allocated(NULL);
     if (cause == SQLITE_BUSY)
         return STORE_BUSY;
     return cause == SQLITE_FULL ? STORE_FULL : STORE_FAILED;
@@ -86,6 +90,8 @@ static enum store_status execute(sqlite3 *db, const char *sql, const json_t *arg
         code = bind_argument(statement, (int)i + 1, json_array_get(arguments, i));
     while (code == SQLITE_OK && (code = sqlite3_step(statement)) == SQLITE_ROW)
         code = add_row(statement, rows) ? SQLITE_OK : SQLITE_CORRUPT;
+    if (code == SQLITE_CORRUPT && task_ran_out_of_memory())
+        code = SQLITE_NOMEM;
     enum store_status status = code == SQLITE_DONE ? STORE_OK : report(db, code);
 
     sqlite3_finalize(statement);
@@ -93,19 +99,28 @@ static enum store_status execute(sqlite3 *db, const char *sql, const json_t *arg
 }
 
 /* Time spent behind other threads counts, so that their waits for a locked file do not add up. */
-static void take_turn(struct store *store)
+static bool take_turn(struct store *store)
 {
     int64_t deadline_ms = clock_now_ms() + STORE_PATIENCE_MS;
+    struct timespec until;
 
-    pthread_mutex_lock(&store->lock);
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += MAX_TURN_WAIT_SECONDS;
+    if (pthread_mutex_timedlock(&store->lock, &until) != 0) {
+        log_line("database: busy with other requests");
+        return false;
+    }
     sqlite3_busy_timeout(store->db, (int)max_of(deadline_ms - clock_now_ms(), 1));
+    return true;
 }
 
 enum store_status sql_rows(struct store *store, const char *sql, json_t *arguments, json_t **rows)
 {
+    if (!take_turn(store)) {
+        json_decref(arguments);
+        return STORE_BUSY;
+    }
     json_t *found = json_array();
-
-    take_turn(store);
     enum store_status status =
         arguments ? execute(store->db, sql, arguments, found) : report(store->db, SQLITE_NOMEM);
     pthread_mutex_unlock(&store->lock);
@@ -131,9 +146,14 @@ enum store_status sql_row(struct store *store, const char *sql, json_t *argument
 
 enum store_status sql_change(struct store *store, const char *sql, json_t *arguments, int64_t *id)
 {
-    take_turn(store);
-    enum store_status status =
-        arguments ? execute(store->db, sql, arguments, NULL) : report(store->db, SQLITE_NOMEM);
+    if (!take_turn(store)) {
+        json_decref(arguments);
+        return STORE_BUSY;
+    }
+    /* Once memory has run out, what is to be saved may lack a part. */
+    enum store_status status = arguments && !task_ran_out_of_memory()
+                                   ? execute(store->db, sql, arguments, NULL)
+                                   : report(store->db, SQLITE_NOMEM);
 
     if (status == STORE_OK && sqlite3_changes(store->db) == 0)
         status = STORE_NOT_FOUND;
@@ -148,7 +168,8 @@ enum store_status store_transaction(struct store *store,
                                     enum store_status (*work)(struct store *store, void *context),
                                     void *context)
 {
-    take_turn(store);
+    if (!take_turn(store))
+        return STORE_BUSY;
     enum store_status status = execute(store->db, "BEGIN EXCLUSIVE", NULL, NULL);
 
     if (status == STORE_OK)

@@ -33,22 +33,27 @@ test('more stalled clients than there are places starve no one', async (t) => {
   for (let i = 0; i < 600; i++) await stall(t, 'GET /healthz HTTP/1.1\r\n');
   assert.equal((await daemon.api('gpus')).status, 200);
   assert.match(String(await told), /^HTTP\/1.1 408.*too_slow/s);
+  await eventually(() =>
+    daemon.stderr.includes('127.0.0.1 connection closed: too many connections'),
+  );
 });
 
-test('large bodies beyond the budget are refused, small ones are not, and it recovers', async (t) => {
+test('large bodies from many addresses are refused beyond the budget, small ones are not, and it recovers', async (t) => {
   const size = 16 << 20;
-  const head = `POST /api/v1/paste HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${size}\r\n\r\n`;
+  const head = (host) =>
+    `POST /api/v1/paste HTTP/1.1\r\nHost: localhost\r\nX-Forwarded-For: 192.0.2.${host}\r\nContent-Length: ${size}\r\n\r\n`;
   const holders = [];
-  const paste = async (length) => (await daemon.api('paste', { body: 'x\n'.repeat(length) })).body;
+  const paste = async (length) =>
+    (await daemon.api('paste', { body: `${'x'.repeat(999)}\n`.repeat(length) })).body;
   // Whichever body crosses the budget is the one refused, so each must be in before the next starts.
-  while (holders.length < 12 && (await paste(20_000)).code !== 'overloaded') {
-    holders.push(await stall(t, head, Buffer.alloc(size - 1, 'x')));
+  while (holders.length < 12 && (await paste(3000)).code !== 'overloaded') {
+    holders.push(await stall(t, head(holders.length), Buffer.alloc(size - 1, 'x')));
     await eventually(hasReadEverything);
   }
-  assert.ok(holders.length >= 6 && holders.length < 12, `refused with ${holders.length} held`);
+  assert.equal(holders.length, 4);
   assert.equal((await paste(10)).code, 'nothing_recognised');
   for (const socket of holders) socket.destroy();
-  await eventually(async () => (await paste(20_000)).code === 'nothing_recognised');
+  await eventually(async () => (await paste(3000)).code === 'nothing_recognised');
 });
 
 test('JSON is measured before it is parsed, and brackets in text do not count', async () => {

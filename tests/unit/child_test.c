@@ -94,8 +94,19 @@ static void output_is_bounded(void **state)
 static void memory_is_bounded_on_request(void **state)
 {
     (void)state;
-    expect((struct child_request){SHELL("sleep 0.2; ulimit -v"), .max_memory_bytes = 64 * MIB},
-           CHILD_EXITED, 0, "65536\n");
+    for (int i = 0; i < 50; i++)
+        expect((struct child_request){SHELL("ulimit -v"), .max_memory_bytes = 64 * MIB},
+               CHILD_EXITED, 0, "65536\n");
+    /* A limit set from outside, however soon, would leave the loader time to map the C library. */
+    struct child_result result =
+        child_run(&(struct child_request){SHELL("echo ran"), .max_output_bytes = KIB,
+                                          .max_memory_bytes = 4 * KIB, .timeout_ms = 20000});
+
+    assert_int_equal(result.output.size, 0);
+    text_free(&result.output);
+    expect((struct child_request){(const char *[]){"no-such-program", NULL},
+                                  .max_memory_bytes = 64 * MIB},
+           CHILD_NOT_STARTED, ENOENT, "");
 }
 
 static void the_deadline_holds_whatever_the_child_does(void **state)

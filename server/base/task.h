@@ -1,0 +1,29 @@
+/* The piece of work that this thread is doing, such as one request. Code at any depth can ask
+ * whether to go on, and can note that memory ran out. Whoever began the task checks both
+ * afterwards, and then discards a result that may be incomplete. */
+#pragma once
+
+#include "base/common.h"
+
+#include <stdatomic.h>
+
+/* How long a wait may sleep before it looks at task_is_cancelled again. */
+#define TASK_TICK_MS 100
+
+/* Another thread sets *cancel when the work is no longer wanted. NULL for work that always is. */
+void task_begin(const atomic_bool *cancel);
+
+/* For a wait whose result is still right if it ends early. */
+bool task_is_cancelled(void);
+
+/* For long work, which stops if this is true. The task then counts as cut short. */
+bool task_must_stop(void);
+bool task_was_cut_short(void);
+
+/* Takes what malloc or its kin returned and gives it back. NULL is noted. */
+void *task_allocated(void *block);
+bool task_ran_out_of_memory(void);
+
+/* Has Jansson's failed allocations noted. Its parser reports them as bad JSON, or not at all.
+ * Call it before any thread starts. */
+void task_watch_json_memory(void);
