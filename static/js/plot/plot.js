@@ -12,7 +12,8 @@ import { painted, tracesOf } from './traces.js';
 /** @param {Axis} axis */
 function axisTitle({ label, unit, scale }) {
   const key = `page.axis.${unit}`;
-  const title = hasSentence(key) ? say(key, { label }) : label;
+  const isLater = unit && unit !== 'count' && !hasSentence(`page.unit.${unit}`);
+  const title = hasSentence(key) ? say(key, { label }) : label + (isLater ? ` (${unit})` : '');
   return scale === 'log' ? say('page.plot.log', { title }) : title;
 }
 
