@@ -112,6 +112,7 @@ $(BUILD)/warpfit: $(DAEMON_PARTS)
 
 include server/gpu/worker.mk
 include tests/tests.mk
+include tests/gpu/fakes/fakes.mk
 include tests/fuzz/fuzz.mk
 include scripts/hosts.mk
 include scripts/install.mk

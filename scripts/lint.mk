@@ -17,7 +17,7 @@ format:
 	@clang-format -i $(C_FILES)
 	@$(NPM_BIN)/prettier --log-level warn --write .
 
-lint-all: lint-layout lint-js lint-types lint-shell lint-c
+lint-all: lint-layout lint-js lint-types lint-python lint-shell lint-c
 
 lint-layout: $(NODE_MODULES)
 	@clang-format --dry-run --Werror $(C_FILES)

@@ -12,7 +12,7 @@ bench:
 DEVICE ?= 0
 
 bench-gpu:
-	$(if $(NVCC),,$(error The GPU benchmark needs a CUDA toolkit to build))
+	$(if $(WORKER),,$(error The GPU benchmark needs a CUDA toolkit to build))
 	@scripts/install-packages.sh build
 	@$(MAKE) $(IN_PARALLEL) --silent $(WORKER)
 	@python3 scripts/bench/gpu.py $(WORKER) $(DEVICE)

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
-from typing import List, NamedTuple, Optional
+from typing import Any, Dict, List, NamedTuple, Optional
 
 RUNS = 3
 MAX_SECONDS = 5
@@ -37,16 +37,16 @@ TARGETS = {
 
 class Run(NamedTuple):
     seconds: float
-    results: dict
+    results: Dict[str, Any]
 
     def figure(self, probe: str, name: str) -> float:
         value = (self.results[probe].get("figures") or {}).get(name)
         if value is None:
             sys.exit(f"{probe} gave no {name}: {self.results[probe].get('verdict')}")
-        return value
+        return float(value)
 
 
-def ask(worker: str, *arguments: str) -> dict:
+def ask(worker: str, *arguments: str) -> Any:
     try:
         done = subprocess.run([worker, *arguments], capture_output=True, text=True, check=False)
     except OSError as error:
@@ -66,15 +66,19 @@ def peak_memory_mib(worker: str, device: str, uuid: str, probe: str) -> Optional
     """The most in use on the card during a run of its own, since asking slows the driver."""
     query = ["--query-gpu=memory.used", "--format=csv,noheader,nounits", "--loop-ms=10"]
     with subprocess.Popen(["nvidia-smi", "-i", uuid, *query], stdout=subprocess.PIPE) as watcher:
+        assert watcher.stdout
         try:
             watcher.stdout.readline()
             ask(worker, "run", probe, "--device", device)
         finally:
             watcher.terminate()
-        return max((int(word) for word in watcher.stdout.read().split() if word.isdigit()), default=None)
+        words = watcher.stdout.read().split()
+    return max((int(word) for word in words if word.isdigit()), default=None)
 
 
-def show(label: str, values: List[float], target: Optional[float] = None, at_most: bool = False) -> bool:
+def show(
+    label: str, values: List[float], target: Optional[float] = None, at_most: bool = False
+) -> bool:
     """Prints a row, and returns whether every value meets the target."""
     met = target is None or (max(values) <= target if at_most else min(values) >= target)
     figures = "".join(f"{value:>12,.2f}" for value in values)
@@ -92,15 +96,18 @@ def show_speed(runs: List[Run], targets: Targets) -> List[bool]:
         show("Copy, GB/s", rates("copy_gb_per_s"), targets.copy_gb_per_s),
         show("cudaMemcpy, GB/s", rates("memcpy_gb_per_s")),
         show("Read, GB/s", rates("read_gb_per_s")),
-        show("Read, % of the pins' peak", rates("read_percent_of_peak"), targets.read_percent_of_peak),
+        show(
+            "Read, % of the pins' peak", rates("read_percent_of_peak"), targets.read_percent_of_peak
+        ),
     ]
 
 
 def show_memory(worker: str, device: str, uuid: str) -> bool:
     """The context's share is what a probe that allocates next to nothing takes."""
     probes = ("all", "shared-limit") if shutil.which("nvidia-smi") else ()
-    peaks = [peak_memory_mib(worker, device, uuid, probe) for probe in probes]
-    if not peaks or None in peaks:
+    readings = [peak_memory_mib(worker, device, uuid, probe) for probe in probes]
+    peaks = [float(reading) for reading in readings if reading is not None]
+    if len(peaks) < 2:
         print("GPU memory was not measured: nvidia-smi is missing or does not report it.")
         return True
     show("Peak GPU memory, MiB", peaks[:1])
@@ -114,7 +121,8 @@ def show_agreement(runs: List[Run]) -> List[bool]:
         for name in names:
             values = [run.figure(probe, name) for run in runs]
             difference = 100 * (max(values) / min(values) - 1)
-            met.append(show(f"  {probe} {name}", [difference], MAX_DIFFERENCE_PERCENT, at_most=True))
+            label = f"  {probe} {name}"
+            met.append(show(label, [difference], MAX_DIFFERENCE_PERCENT, at_most=True))
     return met
 
 
@@ -128,7 +136,9 @@ def main(worker: str, device: str = "0") -> None:
     met = show_speed(runs, TARGETS.get(card["name"], Targets()))
     met.append(show_memory(worker, device, card["uuid"]))
     met += show_agreement(runs)
-    doubted = {name for run in runs for name, result in run.results.items() if not result.get("conclusive")}
+    doubted = {
+        name for run in runs for name, result in run.results.items() if not result.get("conclusive")
+    }
     if doubted:
         print(f"\nInconclusive or failed: {', '.join(sorted(doubted))}")
     sys.exit(0 if all(met) and not doubted else 1)

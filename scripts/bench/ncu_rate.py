@@ -1,4 +1,4 @@
-"""ncu_rate.py FOLDER BATCH: prints the launches a second of FOLDER's ncu_occupancy on an sm_90 batch."""
+"""ncu_rate.py FOLDER BATCH: prints the sm_90 launches a second of FOLDER's ncu_occupancy."""
 
 import json
 import sys
@@ -10,7 +10,7 @@ PASSES = 3
 
 def main(folder: str, batch: str) -> None:
     sys.path.insert(0, folder)
-    from ncu_occupancy import OccupancyCalculator, OccupancyParameters
+    from ncu_occupancy import OccupancyCalculator, OccupancyParameters  # type: ignore[import]
 
     with open(batch, encoding="utf-8") as file:
         launches = json.load(file)["launches"] * PASSES

@@ -100,6 +100,7 @@ test('running out of memory is reported as that, and saves nothing', async (t) =
   const ASAN_OPTIONS = 'allocator_may_return_null=1:max_allocation_size_mb=3';
   const daemon = await startDaemon({ env: { ASAN_OPTIONS } });
   t.after(() => daemon.stop());
+  await daemon.api('devices'); // The search's thread must have its stack before the limit is set.
   const { pid } = daemon.process;
   const status = fs.readFileSync(`/proc/${pid}/status`, 'utf8');
   const dataKib = Number(/VmData:\s+(\d+)/.exec(status)[1]);
