@@ -13,7 +13,7 @@ override CPPFLAGS += -Iserver -D_GNU_SOURCE -DWARPFIT_VERSION='"$(VERSION)"' -MM
 override CFLAGS += -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wformat=2 \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror) $(SANITIZE)
 
-sources = $(wildcard $(addsuffix /*.c,$(addprefix server/,$(1))))
+sources = $(sort $(shell find $(addprefix server/,$(1)) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 files_under = $(sort $(shell find $(1) -type f ! -name '.*' ! -name '*.d.ts'))
 
@@ -22,7 +22,7 @@ CORE := $(BUILD)/libcore.a
 CORE_LIBS := -ljansson -lm
 DAEMON := $(BUILD)/libdaemon.a
 DAEMON_LIBS := -lmicrohttpd -lsqlite3 -lnettle -lz $(CORE_LIBS)
-DAEMON_PARTS := $(call objects,$(wildcard server/*.c)) $(DAEMON) $(CORE)
+DAEMON_PARTS := $(call objects,$(call sources,cli)) $(DAEMON) $(CORE)
 
 WORKER := $(if $(TOOLKIT),$(BUILD)/warpfit-gpu)
 PROGRAMS := $(BUILD)/warpfit $(WORKER)
@@ -97,8 +97,8 @@ $(BUILD)/embedded/%.o: $(BUILD)/embedded/%.list scripts/embed.sh server/base/emb
 	scripts/embed.sh embedded_$* $(EMBED_$*) <$< >$(@:.o=.c)
 	$(CC) -Iserver $(CFLAGS) -c $(@:.o=.c) -o $@
 
-$(CORE): $(call objects,$(call sources,base model codec)) $(BUILD)/embedded/locales.o
-$(DAEMON): $(call objects,$(call sources,api http jobs paste report store)) \
+$(CORE): $(call objects,$(call sources,base model contract)) $(BUILD)/embedded/locales.o
+$(DAEMON): $(call objects,$(call sources,read answer report daemon)) \
 	$(BUILD)/embedded/static.o $(BUILD)/embedded/schema.o $(BUILD)/embedded/data.o
 $(CORE) $(DAEMON):
 	@rm -f $@
@@ -110,7 +110,7 @@ override LDFLAGS += -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/lib'
 $(BUILD)/warpfit: $(DAEMON_PARTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(DAEMON_LIBS) -o $@
 
-include server/gpu/worker.mk
+include server/worker/worker.mk
 include tests/tests.mk
 include tests/gpu/fakes/fakes.mk
 include tests/fuzz/fuzz.mk

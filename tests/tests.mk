@@ -68,7 +68,7 @@ dist-gpu-tests: all $(GPU_TESTS)
 		scripts/run-gpu-tests.sh)
 
 FINDINGS := $(BUILD)/libfindings.a
-$(FINDINGS): $(call objects,$(call sources,gpu/findings))
+$(FINDINGS): $(call objects,$(call sources,worker/findings))
 	@rm -f $@
 	$(AR) qcs $@ $^
 

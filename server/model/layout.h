@@ -1,8 +1,8 @@
 /* The __shared__ variables of some CUDA source, placed in the order of their declarations. */
 #pragma once
 
-#include "model/declaration.h"
-#include "model/preprocessor.h"
+#include "model/source/declaration.h"
+#include "model/source/preprocessor.h"
 
 #define LAYOUT_MAX_VARIABLES 256
 #define LAYOUT_UNKNOWN (-1)

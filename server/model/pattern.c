@@ -1,6 +1,6 @@
 #include "model/pattern.h"
 
-#include "model/expression.h"
+#include "model/source/expression.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/banks.h"
-#include "model/lexer.h"
+#include "model/source/lexer.h"
 
 #define PATTERN_MAX_INDEX_CHARACTERS 400
 #define PATTERN_MAX_INDEX INT32_MAX

@@ -1,5 +1,5 @@
 /* Hardware: a device, and runs of probes. */
-#include "codec/device_members.h"
+#include "contract/device_members.h"
 #include "report/describe.h"
 
 #include <math.h>

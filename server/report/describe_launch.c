@@ -1,6 +1,6 @@
 /* Launches: alone, across GPUs, and as a table of kernels. */
-#include "codec/advice_json.h"
-#include "codec/waves_json.h"
+#include "answer/advice.h"
+#include "answer/waves.h"
 #include "report/describe.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The files that a share can be had as. */
 #pragma once
 
-#include "codec/problem.h"
+#include "base/problem.h"
 
 struct export_job;
 

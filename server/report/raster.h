@@ -1,7 +1,7 @@
 /* SVG to PNG, through rsvg-convert. */
 #pragma once
 
-#include "codec/problem.h"
+#include "base/problem.h"
 
 /* Appends the picture if it is among the latest. */
 bool raster_add_cached(struct text *out, const struct text *svg);

@@ -1,7 +1,7 @@
 /* The web page with a share written into it, for link previews and readers without JavaScript. */
 #pragma once
 
-#include "codec/problem.h"
+#include "base/problem.h"
 
 /* `page` is the text of index.html. */
 void web_page_add_share(struct text *out, const char *page, const struct language *language,

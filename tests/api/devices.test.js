@@ -119,7 +119,7 @@ test('every member of a device has one legend, in words', async (t) => {
   const { api } = await startWithStandIn(t);
   const { groups } = (await api('device-properties')).body;
   const properties = groups.flatMap((group) => group.properties);
-  const source = fs.readFileSync(path.join(root, 'server/gpu/device_attributes.c'), 'utf8');
+  const source = fs.readFileSync(path.join(root, 'server/worker/device_attributes.c'), 'utf8');
   const table = source.slice(source.indexOf('members[] = {'));
   const members = [...table.matchAll(/^ {4}\{"(\w+)",/gm)].map((match) => match[1]);
   assert.deepEqual(properties.map(({ name }) => name).sort(), members.sort());

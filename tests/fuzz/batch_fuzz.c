@@ -1,6 +1,6 @@
 /* The list reader, and through it every field of a launch. */
-#include "codec/json_list.h"
-#include "codec/result_json.h"
+#include "answer/result.h"
+#include "base/json_list.h"
 #include "fuzz/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,4 +1,4 @@
-#include "codec/layout_json.h"
+#include "answer/layout.h"
 #include "fuzz/support.h"
 
 #include <stdlib.h>

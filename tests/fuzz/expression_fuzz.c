@@ -1,4 +1,4 @@
-#include "codec/pattern_json.h"
+#include "answer/banks.h"
 #include "fuzz/support.h"
 
 #include <stdlib.h>

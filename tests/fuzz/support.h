@@ -1,6 +1,6 @@
 #pragma once
 
-#include "paste/readers.h"
+#include "read/readers.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

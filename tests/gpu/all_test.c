@@ -1,5 +1,5 @@
-#include "codec/probe_table.h"
-#include "jobs/documents.h"
+#include "contract/probe_table.h"
+#include "contract/run_document.h"
 #include "support/worker.h"
 
 static void every_probe_answers_in_one_context(void **state)
@@ -8,7 +8,7 @@ static void every_probe_answers_in_one_context(void **state)
     worker_require_gpu();
     const json_t *run = worker_ask(0, "run all"), *parts = document_at(run, "results");
 
-    assert_null(documents_fault_in_result(run));
+    assert_null(run_document_fault_in_result(run));
     assert_int_equal(document_number(run, "figures.probes_failed"), 0);
     assert_int_equal(json_array_size(parts), probe_count);
     for (size_t i = 0; i < probe_count; i++)

@@ -107,7 +107,7 @@ test("every kernel has native code for each of the toolkit's real GPUs", { skip 
     .toString()
     .match(/sm_\d+/g);
   const wanted = known.filter((name) => name !== 'sm_88').sort();
-  const sources = fs.readdirSync(path.join(root, 'server/gpu/probes'));
+  const sources = fs.readdirSync(path.join(root, 'server/worker/probes'));
   const expected = sources.filter((name) => name.endsWith('.cu')).map(() => wanted);
 
   for (const name of ['sm_86', 'sm_87', 'sm_89']) assert.ok(wanted.includes(name), name);

@@ -1,8 +1,8 @@
 /* What the tests of the probes' findings share. They need no worker and no GPU. */
 #pragma once
 
-#include "gpu/findings/result.h"
 #include "support/document.h"
+#include "worker/findings/result.h"
 
 /* An empty result of a probe that was given no parameters. */
 struct result findings_start(const char *probe);

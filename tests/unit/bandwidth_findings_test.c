@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-#include "gpu/findings/bandwidth.h"
+#include "worker/findings/bandwidth.h"
 
 #include <math.h>
 

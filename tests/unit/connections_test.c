@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "http/connections.h"
+#include "daemon/http/connections.h"
 #include "support/unit.h"
 
 #include <sys/socket.h>

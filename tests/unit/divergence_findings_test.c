@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-#include "gpu/findings/divergence.h"
+#include "worker/findings/divergence.h"
 
 static struct divergence recorded_h100(void)
 {

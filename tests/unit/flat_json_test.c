@@ -1,4 +1,4 @@
-#include "codec/flat_json.h"
+#include "base/flat_json.h"
 #include "support/unit.h"
 
 #include <string.h>

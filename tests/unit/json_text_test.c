@@ -15,7 +15,7 @@ static void assert_written_as_by_jansson(json_t *value)
     json_decref(value);
 }
 
-TEST(documents_are_written_as_by_jansson)
+TEST(run_document_are_written_as_by_jansson)
 {
     assert_written_as_by_jansson(
         json_loads("{\"a\\\"\": [[], {}, null, true, false, \"\", \"显卡\"], \"\": [0, -1, "
@@ -52,7 +52,7 @@ TEST(a_missing_value_fails_the_text)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(documents_are_written_as_by_jansson),
+        cmocka_unit_test(run_document_are_written_as_by_jansson),
         cmocka_unit_test(every_ascii_character_is_escaped_as_by_jansson),
         cmocka_unit_test(fractions_are_written_as_by_jansson),
         cmocka_unit_test(a_missing_value_fails_the_text),

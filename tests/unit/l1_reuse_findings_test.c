@@ -1,7 +1,7 @@
 #include "support/findings.h"
 
-#include "gpu/findings/l1_reuse.h"
-#include "gpu/findings/replacement.h"
+#include "worker/findings/l1_reuse.h"
+#include "worker/findings/replacement.h"
 
 #include <math.h>
 #include <string.h>

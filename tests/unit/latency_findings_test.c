@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-#include "gpu/findings/latency.h"
+#include "worker/findings/latency.h"
 
 #include <math.h>
 

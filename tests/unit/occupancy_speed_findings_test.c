@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-#include "gpu/findings/occupancy_speed.h"
+#include "worker/findings/occupancy_speed.h"
 
 static void read_numbers(const json_t *array, double *numbers)
 {

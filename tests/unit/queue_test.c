@@ -1,7 +1,7 @@
 /* What the API's tests cannot wait for, or cannot see. */
-#include "jobs/queue.h"
-#include "jobs/reason.h"
-#include "store/runs.h"
+#include "contract/reason.h"
+#include "daemon/jobs/queue.h"
+#include "daemon/store/runs.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

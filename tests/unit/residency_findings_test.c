@@ -1,7 +1,7 @@
 #include "support/findings.h"
 
-#include "gpu/findings/company.h"
-#include "gpu/findings/residency.h"
+#include "worker/findings/company.h"
+#include "worker/findings/residency.h"
 
 /* Eight blocks of 256 threads with 32 registers, on both of two SMs. */
 static struct residency as_predicted(void)

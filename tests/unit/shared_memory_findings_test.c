@@ -1,9 +1,9 @@
 /* The verdicts of shared-limit, shared-scope and bank-conflicts. */
 #include "support/findings.h"
 
-#include "gpu/findings/bank_conflicts.h"
-#include "gpu/findings/shared_limit.h"
-#include "gpu/findings/shared_scope.h"
+#include "worker/findings/bank_conflicts.h"
+#include "worker/findings/shared_limit.h"
+#include "worker/findings/shared_scope.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-#include "gpu/findings/spills.h"
+#include "worker/findings/spills.h"
 
 #define LOOSEST (SPILLS_CAPS - 1)
 

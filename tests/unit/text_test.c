@@ -1,6 +1,6 @@
 /* Sentences, numbers and clipping. */
+#include "base/phrasebook.h"
 #include "base/utf8.h"
-#include "codec/phrasebook.h"
 #include "support/unit.h"
 
 /* A key that the catalogue lacks is its own template. */

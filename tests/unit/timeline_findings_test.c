@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-#include "gpu/findings/timeline.h"
+#include "worker/findings/timeline.h"
 
 #include <stdlib.h>
 

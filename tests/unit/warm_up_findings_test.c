@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-#include "gpu/findings/warm_up.h"
+#include "worker/findings/warm_up.h"
 
 #include <math.h>
 

@@ -5,8 +5,8 @@
  *   FAKE_JIT_ERROR       the error of the PTX compiler
  *   FAKE_MOVED_LAUNCHES  in how many launches a block is preempted and resumes on another SM
  *   FAKE_GOOD_LAUNCHES   how many launches succeed */
-#include "gpu/jit.h"
-#include "gpu/probes/stand_in.h"
+#include "worker/jit.h"
+#include "worker/probes/stand_in.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,158 @@
+#include "answer/advice.h"
+
+#include "answer/cuda_lines.h"
+#include "base/fields.h"
+#include "base/number_format.h"
+#include "model/advice.h"
+#include "model/fit.h"
+
+#include <stdio.h>
+
+/* From here on, a block that has an SM to itself looks like a tiled matrix kernel's. */
+#define TILED_REGISTERS 128
+#define TILED_SHARED_BYTES (32 * KIB)
+
+static const char *const kinds[TIP_KIND_COUNT] = {[TIP_RUNS] = "runs",
+                                                  [TIP_NEXT_BLOCK] = "next_block",
+                                                  [TIP_BLOCK_SIZE] = "block_size",
+                                                  [TIP_BEST_OCCUPANCY] = "best_occupancy"};
+
+static double share_of_slots(const struct gpu *gpu, int warps)
+{
+    return (double)warps / arch_max_warps(&gpu->arch);
+}
+
+/* "40 registers and a carveout of 50%". A shape is said once, under its product's name. */
+static void say_changes(const struct language *language, json_t *changes,
+                        const struct launch *launch, struct text *out)
+{
+    const int64_t *dims = launch->grid_dims;
+    size_t count = 0, said = 0;
+    const char *field;
+    json_t *value;
+
+    json_object_foreach (changes, field, value)
+        count += !json_is_array(value);
+    json_object_foreach (changes, field, value) {
+        char key[64];
+
+        if (json_is_array(value))
+            continue;
+        snprintf(key, sizeof key, "change.%s", field);
+        language_add_item(language, "", said++, count, out);
+        language_say(language,
+                     SENTENCE(key, {"value", json_string_value(value), json_number_value(value)},
+                              NUMBER("x", dims[0]), NUMBER("y", dims[1]), NUMBER("z", dims[2])),
+                     out);
+    }
+}
+
+static json_t *tip_to_json(const struct language *language, const struct scenario *scenario,
+                           const struct tip *tip)
+{
+    json_t *changes = launch_changes_to_json(&scenario->launch, &tip->launch);
+    double occupancy = share_of_slots(&scenario->gpu, tip->result.warps_per_sm);
+    struct text list = {0};
+
+    say_changes(language, changes, &tip->launch, &list);
+    json_t *message = language_say_json(
+        language, SENTENCE(tip->kind == TIP_RUNS ? "advice.runs" : "advice.gains",
+                           TEXT("changes", text_string(&list)), NUMBER("occupancy", occupancy),
+                           NUMBER("blocks", tip->result.blocks_per_sm)));
+    text_free(&list);
+    return json_pack("{s:s, s:o, s:i, s:i, s:f, s:o, s:o}",      //
+                     "kind", kinds[tip->kind],                   //
+                     "changes", changes,                         //
+                     "blocks_per_sm", tip->result.blocks_per_sm, //
+                     "warps_per_sm", tip->result.warps_per_sm,   //
+                     "occupancy", occupancy,                     //
+                     "message", message,                         //
+                     "cuda_lines", cuda_lines_texts(&scenario->gpu, &tip->launch, &tip->result));
+}
+
+static json_t *cautions_to_json(const struct language *language, const struct launch *launch,
+                                const struct occupancy *result, const struct advice *advice)
+{
+    bool caps_registers = false;
+
+    for (int i = 0; i < advice->count; i++)
+        caps_registers = caps_registers || advice->tips[i].launch.registers < launch->registers;
+    const struct {
+        bool applies;
+        const char *code, *key;
+    } rows[] = {
+        {result->blocks_per_sm == 1 && (launch->registers >= TILED_REGISTERS ||
+                                        result->allocation.shared_requested >= TILED_SHARED_BYTES),
+         "large_block", "caution.large_block"},
+        {caps_registers, "spills", "caution.spills"},
+        {result->blocks_per_sm > 0, "not_speed", "caution.not_speed"},
+    };
+    json_t *cautions = json_array();
+
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].applies)
+            json_array_append_new(cautions,
+                                  json_pack("{s:s, s:o}", "code", rows[i].code, "message",
+                                            language_say_json(language, PHRASE(rows[i].key))));
+    return cautions;
+}
+
+static json_t *headroom_to_json(const struct language *language, const struct headroom *headroom)
+{
+    static const char *const keys[2][2] = {{"headroom.none", "headroom.shared"},
+                                           {"headroom.registers", "headroom.both"}};
+    const char *key = keys[headroom->registers > 0][headroom->shared_bytes > 0];
+
+    return json_pack(
+        "{s:I, s:I, s:o}", "registers", (json_int_t)headroom->registers, "shared_bytes",
+        (json_int_t)headroom->shared_bytes, "message",
+        language_say_json(language, SENTENCE(key, NUMBER("registers", headroom->registers),
+                                             NUMBER("bytes", headroom->shared_bytes))));
+}
+
+static json_t *block_sizes_to_json(const struct language *language, const struct gpu *gpu,
+                                   const struct block_sizes *sizes)
+{
+    double occupancy = share_of_slots(gpu, sizes->warps_per_sm);
+    struct text list = {0};
+
+    if (sizes->count == 0)
+        return json_null();
+    for (int i = 0; i < sizes->count; i++) {
+        language_add_item(language, "", (size_t)i, (size_t)sizes->count, &list);
+        number_add(&list, sizes->best[i], 0, false);
+    }
+    json_t *message =
+        language_say_json(language, SENTENCE("block_sizes.best", TEXT("sizes", text_string(&list)),
+                                             NUMBER("occupancy", occupancy)));
+    text_free(&list);
+    return json_pack("{s:o, s:i, s:f, s:o}", "best",
+                     fields_integers(sizes->best, (size_t)sizes->count), "warps_per_sm",
+                     sizes->warps_per_sm, "occupancy", occupancy, "message", message);
+}
+
+json_t *advice_to_json(const struct language *language, const struct scenario *scenario,
+                       const struct occupancy *result)
+{
+    const struct gpu *gpu = &scenario->gpu;
+    const struct launch *launch = &scenario->launch;
+    struct block_sizes sizes = block_sizes_of(gpu, launch);
+    json_t *tips = json_array(), *headroom = json_null(), *cuda = json_null();
+    struct advice advice;
+
+    advice_of(gpu, launch, &sizes, &advice);
+    for (int i = 0; i < advice.count; i++)
+        json_array_append_new(tips, tip_to_json(language, scenario, &advice.tips[i]));
+    if (result->blocks_per_sm > 0) {
+        struct headroom spare = fit_headroom(gpu, launch, result->blocks_per_sm);
+
+        headroom = headroom_to_json(language, &spare);
+        cuda = cuda_lines_to_json(language, scenario, result, launch->registers + spare.registers);
+    }
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}",                                     //
+                     "advice", tips,                                                  //
+                     "cautions", cautions_to_json(language, launch, result, &advice), //
+                     "headroom", headroom,                                            //
+                     "block_sizes", block_sizes_to_json(language, gpu, &sizes),       //
+                     "cuda", cuda);
+}

@@ -1,0 +1,111 @@
+#include "answer/banks.h"
+
+#include "base/fields.h"
+
+static json_t *lanes_to_json(const struct pattern *pattern, const struct access *access,
+                             const struct warp_service *service)
+{
+    json_t *lanes = json_array();
+
+    for (int lane = 0; lane < service->lanes; lane++) {
+        int thread = service->warp * WARP_SIZE + lane, at[3];
+
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] = (int)pattern_coordinate(pattern, thread, axis);
+        json_array_append_new(
+            lanes, json_pack("{s:i, s:o, s:I, s:I, s:i, s:i, s:i}", "lane", lane, "thread",
+                             fields_integers(at, 3), "index", (json_int_t)access->indices[thread],
+                             "address", (json_int_t)banks_address(access, thread), "bank",
+                             banks_bank(access, thread), "phase", lane / banks_phase_lanes(access),
+                             "pass", service->pass_of_lane[lane]));
+    }
+    return lanes;
+}
+
+static json_t *padding_to_json(const struct language *language, const struct pattern *pattern,
+                               const struct access *access)
+{
+    struct padding padding = pattern_padding(pattern, access);
+    const char *key = padding.elements     ? "banks.pad"
+                      : padding.row_length ? "banks.no_padding"
+                                           : "banks.no_row";
+
+    return json_pack(
+        "{s:o, s:o, s:s?, s:o}", "row_length", fields_integer_or_null(padding.row_length, 0),
+        "elements", fields_integer_or_null(padding.elements, 0), "index",
+        padding.index[0] ? padding.index : NULL, "message",
+        language_say_json(language,
+                          SENTENCE(key, NUMBER("n", padding.elements),
+                                   NUMBER("row", padding.row_length),
+                                   NUMBER("padded", padding.row_length + padding.elements),
+                                   NUMBER("bytes", padding.elements * pattern->element_bytes))));
+}
+
+static bool has_broadcast(const struct access *access, const struct warp_service *service)
+{
+    int first = service->warp * WARP_SIZE, width = banks_phase_lanes(access);
+
+    for (int a = 0; a < service->lanes; a++)
+        for (int b = a - a % width; b < a; b++)
+            if (service->pass_of_lane[a] == service->pass_of_lane[b] &&
+                banks_bank(access, first + a) == banks_bank(access, first + b))
+                return true;
+    return false;
+}
+
+static json_t *notes_to_json(const struct language *language, const struct pattern_input *input,
+                             const struct access *access, const struct warp_service *service)
+{
+    int major = input->has_gpu ? input->gpu.capability / 10 : 0, bytes = access->element_bytes;
+    int load_passes = banks_load_passes(access, service->warp);
+    const struct {
+        bool applies;
+        const char *code, *key;
+    } notes[] = {
+        {has_broadcast(access, service), "broadcast", "banks.broadcast"},
+        {major != 1 && bytes > BANK_BYTES, "phases", "banks.phases"},
+        {(major == 0 || major >= 7) && load_passes < service->passes, "paired_load",
+         "banks.paired_load"},
+        {major == 1, "sixteen_banks", "banks.sixteen"},
+        {major == 1 && bytes > BANK_BYTES, "split", "banks.split"},
+        {major == 2 && bytes == 16, "fermi", "banks.fermi"},
+        {major == 3, "kepler", "banks.kepler"},
+    };
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < COUNT_OF(notes); i++)
+        if (notes[i].applies)
+            json_array_append_new(
+                list, json_pack("{s:s, s:o}", "code", notes[i].code, "message",
+                                language_say_json(
+                                    language, SENTENCE(notes[i].key, NUMBER("bytes", bytes),
+                                                       NUMBER("lanes", banks_phase_lanes(access)),
+                                                       NUMBER("passes", load_passes)))));
+    return list;
+}
+
+json_t *pattern_answer(const struct pattern_input *input, struct problem *problem)
+{
+    const struct language *language = problem->language;
+    const struct pattern *pattern = &input->pattern;
+    struct access access;
+
+    if (!pattern_check(pattern, &access, problem))
+        return NULL;
+    struct warp_service worst = banks_worst_warp(&access);
+    json_t *answer = json_pack(
+        "{s:o, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:o, s:o, s:o, s:o}", "pattern",
+        pattern_input_to_json(input), "banks", access.banks, "element_bytes", access.element_bytes,
+        "phase_lanes", banks_phase_lanes(&access), "ways", worst.ways, "passes", worst.passes,
+        "ideal_passes", worst.ideal_passes, "warp", worst.warp, "message",
+        language_say_json(language, SENTENCE(worst.ways > 1 ? "banks.conflict" : "banks.clear",
+                                             NUMBER("ways", worst.ways), NUMBER("warp", worst.warp),
+                                             NUMBER("passes", worst.passes),
+                                             NUMBER("ideal", worst.ideal_passes))),
+        "padding", worst.ways > 1 ? padding_to_json(language, pattern, &access) : json_null(),
+        "notes", notes_to_json(language, input, &access, &worst), "lanes",
+        lanes_to_json(pattern, &access, &worst));
+    if (!answer)
+        problem_set(problem, 500, "internal", PHRASE("problem.internal"));
+    return answer;
+}

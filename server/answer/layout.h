@@ -1,0 +1,21 @@
+/* A request for a shared memory layout, and its answer. */
+#pragma once
+
+#include "contract/gpu_json.h"
+
+#define LAYOUT_MAX_SOURCE_CHARACTERS 60000
+
+struct layout_input {
+    const char *source; /* borrowed from the object */
+    bool has_gpu;
+    struct gpu gpu;
+};
+
+bool layout_input_from_json(const json_t *object, const struct device_finder *devices,
+                            struct layout_input *input, struct problem *problem);
+
+/* The canonical form, without defaults. */
+json_t *layout_input_to_json(const struct layout_input *input);
+
+/* The answer in the problem's language; or NULL with the problem set. */
+json_t *layout_answer(const struct layout_input *input, struct problem *problem);

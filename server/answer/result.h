@@ -1,0 +1,23 @@
+/* An occupancy result, with its explanation in words. */
+#pragma once
+
+#include "contract/launch_json.h"
+#include "model/occupancy.h"
+
+/* A resource's name in JSON, and the catalogue keys that name it and that blame it. */
+struct resource_name {
+    const char *name, *name_key, *verdict_key;
+};
+
+extern const struct resource_name resource_names[RESOURCE_COUNT];
+
+/* Appends the result as JSON text. It builds no tree, since a batch has thousands. */
+void result_add_json(const struct language *language, const struct scenario *scenario,
+                     const struct occupancy *result, struct text *out);
+
+/* The same as a new object, for a larger document. */
+json_t *result_to_json(const struct language *language, const struct scenario *scenario,
+                       const struct occupancy *result);
+
+/* Says that a device follows another architecture's rules; null for one that the table has. */
+json_t *result_nearest_rules_note(const struct language *language, const struct gpu *gpu);

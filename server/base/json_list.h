@@ -1,0 +1,25 @@
+/* Reads a document of the form {"NAME": [ITEM, ...]} one item at a time, because a whole tree can
+ * take 80 times the memory of its text. */
+#pragma once
+
+#include "base/problem.h"
+
+/* For one item, and for all that surrounds the list. */
+#define JSON_LIST_MAX_PART_BYTES ((size_t)(32 * KIB))
+
+struct json_list {
+    const char *start, *end; /* of the document */
+    const char *first;       /* just past the list's opening bracket */
+    const char *next;        /* the next item, or at last the closing bracket */
+    bool has_next;
+};
+
+/* Borrows the document, which must be followed by a NUL. */
+struct json_list json_list_open(const char *document, size_t size);
+
+/* False if the document proves not to be JSON. Otherwise *item is a new reference, or NULL where
+ * this item alone is unusable: it is too large, say, or repeats a name. Both set the problem. */
+bool json_list_next(struct json_list *list, json_t **item, struct problem *problem);
+
+/* After the last item, checks that the list was the document's only member, and had this name. */
+bool json_list_close(const struct json_list *list, const char *name, struct problem *problem);

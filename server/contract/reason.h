@@ -1,0 +1,26 @@
+/* Why a run failed or a GPU cannot be used, in a form that can be stored and later said in any
+ * language: {code, message, sentences}, an English message with its phrasebook. */
+#pragma once
+
+#include "base/problem.h"
+
+/* Each of these three returns a new reason. */
+json_t *reason_new(const char *code, const struct sentence *sentence);
+
+/* From the worker's {code, message}, with `values` for the sentence `key` (by default
+ * unavailable.CODE). NULL if it is not of that shape. */
+json_t *reason_from_worker(const json_t *given);
+
+/* A sentence followed by those of its cause. */
+json_t *reason_caused_by(const char *code, const struct sentence *sentence, const json_t *cause);
+
+/* Adds a sentence to the end of the message. */
+void reason_add(json_t *reason, const struct sentence *sentence);
+
+const char *reason_code(const json_t *reason);
+
+/* A new {code, message} for a reply; null for anything but a reason. */
+json_t *reason_say(const json_t *reason, const struct language *language);
+
+/* Sets a 503 whose detail is the reason, and returns false. */
+bool reason_refuse(const json_t *reason, const char *code, struct problem *problem);

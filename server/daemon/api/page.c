@@ -1,0 +1,102 @@
+#include "daemon/api/page.h"
+
+#include "base/utf8.h"
+#include "daemon/api/share_load.h"
+#include "report/formats.h"
+#include "report/raster.h"
+#include "report/web_page.h"
+
+#include <string.h>
+
+static const struct embedded_file *index_file(void)
+{
+    return embedded_find(embedded_static, "index.html");
+}
+
+bool page_index(struct http_call *call)
+{
+    return http_reply_file(call, index_file());
+}
+
+static bool reply_share_page(struct http_call *call, const char *id)
+{
+    struct http_reply *reply = &call->reply;
+    json_t *share = NULL;
+    bool is_found = share_load(call, id, &share);
+
+    if (is_found)
+        web_page_add_share(&reply->body, index_file()->data, call->language, share);
+    else if (call->problem.status)
+        web_page_add_problem(&reply->body, index_file()->data, &call->problem);
+    json_decref(share);
+    reply->status = is_found ? 200 : call->problem.status;
+    reply->content_type = "text/html; charset=utf-8";
+    return !reply->body.failed ||
+           problem_set(&call->problem, 500, "internal", PHRASE("problem.internal"));
+}
+
+/* Replaces the reply's SVG. Drawing has turns of its own, so a slow renderer holds up nothing else.
+ */
+static bool rasterise(struct http_call *call)
+{
+    struct text svg = call->reply.body, *png = &call->reply.body;
+
+    *png = (struct text){0};
+    bool is_drawn = raster_add_cached(png, &svg) ||
+                    (http_take_turn(call, POOL_PICTURE) && raster_add(png, &svg, &call->problem));
+
+    text_free(&svg);
+    return is_drawn;
+}
+
+static bool reply_share_file(struct http_call *call, const char *id, const struct format *format)
+{
+    json_t *share = NULL;
+    bool is_written = share_load(call, id, &share) &&
+                      format_write(format, share, &call->reply.body, &call->problem);
+
+    json_decref(share);
+    call->reply.status = 200;
+    call->reply.content_type = format->content_type;
+    return is_written && (!format->is_rasterised || rasterise(call));
+}
+
+static bool refuse_ending(struct http_call *call, const char *ending)
+{
+    struct text endings = {0};
+    size_t count = 0;
+
+    while (formats[count].ending)
+        count++;
+    for (size_t i = 0; i < count; i++)
+        language_add_item(call->language, formats[i].ending, i, count, &endings);
+    problem_set(&call->problem, 404, "not_found",
+                SENTENCE("format.unknown", TEXT("ending", EXCERPT(ending)),
+                         TEXT("endings", text_string(&endings))));
+    text_free(&endings);
+    return false;
+}
+
+bool page_share(struct http_call *call)
+{
+    char *id = call->path_parameter, *ending = strchr(id, '.');
+
+    if (!ending)
+        return reply_share_page(call, id);
+    const struct format *format = format_find(ending);
+
+    if (!format)
+        return refuse_ending(call, ending);
+    *ending = '\0';
+    return reply_share_file(call, id, format);
+}
+
+bool page_file(struct http_call *call)
+{
+    const struct embedded_file *file = embedded_find(embedded_static, call->path_parameter);
+
+    if (file)
+        return http_reply_file(call, file);
+    return problem_set(&call->problem, 404, "not_found",
+                       SENTENCE("problem.not_found", TEXT("path", EXCERPT(call->path))));
+}

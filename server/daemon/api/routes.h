@@ -1,0 +1,5 @@
+#pragma once
+
+#include "daemon/http/http.h"
+
+extern const struct http_route api_routes[];

@@ -1,0 +1,21 @@
+#include "daemon/api/service.h"
+
+#include "daemon/api/api.h"
+#include "daemon/store/shares.h"
+
+bool service_health(struct http_call *call)
+{
+    enum store_status status = store_get_share(api_of(call)->store, "", 0, NULL);
+
+    if (status == STORE_NOT_FOUND || api_stored(call, status, NULL))
+        return http_reply_json(call, 200, json_pack("{s:s}", "status", "ok"));
+    call->problem.status = 503;
+    return false;
+}
+
+bool service_access(struct http_call *call)
+{
+    return http_reply_json(
+        call, 200,
+        json_pack("{s:b, s:b}", "owner", call->is_owner, "read_only", call->is_read_only));
+}

@@ -1,0 +1,125 @@
+#include "daemon/api/shares.h"
+
+#include "base/fields.h"
+#include "base/utf8.h"
+#include "daemon/api/paging.h"
+#include "daemon/api/share_kinds.h"
+#include "daemon/api/share_load.h"
+#include "daemon/store/shares.h"
+
+#include <string.h>
+
+#define MAX_TITLE_CHARACTERS 200
+#define MAX_NOTE_CHARACTERS 4000
+
+static bool put(struct http_call *call, const struct share *share)
+{
+    char id[SHARE_ID_LENGTH + 1];
+    enum share_state state;
+
+    if (!api_stored(call, store_put_share(api_of(call)->store, share, id, &state), NULL))
+        return false;
+    if (state == SHARE_DELETED)
+        return share_refuse_deleted(call, "problem.deleted_before");
+    if (state == SHARE_NO_ROOM)
+        return problem_set(
+            &call->problem, 403, "visitor_storage_full",
+            SENTENCE("problem.visitor_storage_full", NUMBER("limit", SHARE_VISITOR_BYTES)));
+    http_reply_header(call, "Location", "%s" API_ROOT "/shares/%s", call->base_url, id);
+    return http_reply_json(call, state == SHARE_NEW ? 201 : 200,
+                           json_pack("{s:s, s:o}", "id", id, "url", share_url(call, id)));
+}
+
+static bool save(struct http_call *call, const struct share_kind *kind)
+{
+    struct share share = {kind->name, "", "", .is_visitors = !call->is_owner};
+    struct problem *problem = &call->problem;
+
+    if (!fields_read_text(call->json, "title", MAX_TITLE_CHARACTERS, &share.title, problem) ||
+        !fields_read_text(call->json, "note", MAX_NOTE_CHARACTERS, &share.note, problem))
+        return false;
+    json_t *given = fields_get(call->json, kind->name);
+    if (!given)
+        return problem_missing(problem, kind->name, PHRASE("expected.share_content"));
+    json_t *content = kind->canonical(call, given);
+
+    share.content = content;
+    bool saved = content && put(call, &share);
+    json_decref(content);
+    return saved;
+}
+
+bool shares_create(struct http_call *call)
+{
+    const char *names[SHARE_KIND_COUNT + 2] = {"title", "note"};
+    const struct share_kind *kind = NULL;
+
+    for (size_t i = 0; i < SHARE_KIND_COUNT; i++)
+        names[i + 2] = share_kinds[i].name;
+    if (!fields_check(call->json, "body", names, COUNT_OF(names), &call->problem))
+        return false;
+    for (const struct share_kind *row = share_kinds; row < share_kinds + SHARE_KIND_COUNT; row++) {
+        if (!fields_get(call->json, row->name))
+            continue;
+        if (kind)
+            return problem_in_field(&call->problem, row->name, "conflicting_fields",
+                                    SENTENCE("problem.two_kinds", TEXT("first", kind->name),
+                                             TEXT("second", row->name)));
+        kind = row;
+    }
+    return save(call, kind ? kind : share_kinds);
+}
+
+/* The id follows from the content, so an export that was edited simply gets another. */
+bool shares_import(struct http_call *call)
+{
+    const struct share_kind *kind = share_kind_find(fields_get_text(call->json, "kind"));
+
+    if (!kind || json_number_value(json_object_get(call->json, "format")) != SHARE_FORMAT)
+        return problem_set(&call->problem, 400, "invalid_document", PHRASE("problem.no_export"));
+    return save(call, kind);
+}
+
+bool shares_get(struct http_call *call)
+{
+    json_t *share;
+
+    return share_load(call, call->path_parameter, &share) && http_reply_json(call, 200, share);
+}
+
+bool shares_delete(struct http_call *call)
+{
+    const char *id = EXCERPT(call->path_parameter);
+
+    return api_stored(call, store_delete_share(api_of(call)->store, id),
+                      SENTENCE("problem.no_share", TEXT("id", id))) &&
+           http_reply_json(call, 200, json_pack("{s:s}", "id", id));
+}
+
+/* A launch is small enough to list whole. */
+static json_t *list_item(struct http_call *call, json_t *row)
+{
+    const char *kind = fields_get_text(row, "kind");
+    json_t *share = share_to_json(call, row);
+
+    if (share && strcmp(kind, "launch") != 0) {
+        json_object_del(share, kind);
+        json_object_del(share, "result");
+    }
+    return share;
+}
+
+bool shares_list(struct http_call *call)
+{
+    const char *words = "";
+    struct paging paging;
+    json_t *rows;
+
+    return paging_read(call, &paging) &&
+           fields_read_text(call->query, "q", MAX_TITLE_CHARACTERS, &words, &call->problem) &&
+           api_stored(call,
+                      store_list_shares(api_of(call)->store, words, paging.before, paging.limit + 1,
+                                        &rows),
+                      NULL) &&
+           paging_reply(call, &paging, "shares", rows, list_item);
+}

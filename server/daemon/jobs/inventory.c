@@ -1,0 +1,152 @@
+#include "daemon/jobs/inventory.h"
+
+#include "contract/reason.h"
+#include "contract/run_document.h"
+#include "daemon/jobs/cache.h"
+#include "daemon/jobs/worker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Waking the driver on a host of many idle GPUs can take tens of seconds. */
+#define SEARCH_DEADLINE_SECONDS 60
+#define SEARCH_PATIENCE_MS 5000
+#define SEARCH_AGAIN_MS 2000
+#define READINGS_DEADLINE_SECONDS 10
+#define READINGS_PATIENCE_MS 2000
+#define READINGS_LIFETIME_MS 900
+
+struct inventory {
+    char *worker_path;
+    struct cache *devices, *readings;
+};
+
+/* Takes the reason's reference. */
+static json_t *no_devices(json_t *reason)
+{
+    return json_pack("{s:[], s:o}", "devices", "unavailable", reason);
+}
+
+static void adopt_reason(json_t *object)
+{
+    json_t *reason = reason_from_worker(json_object_get(object, "unavailable"));
+
+    json_object_set_new(object, "unavailable", reason ? reason : json_null());
+}
+
+static json_t *search(void *worker_path, const atomic_bool *cancel, int64_t *lifetime_ms)
+{
+    const char *argv[] = {worker_path, "devices", NULL};
+    struct worker_call call = {argv, SEARCH_DEADLINE_SECONDS, cancel,
+                               run_document_fault_in_devices};
+    json_t *cause, *host = worker_document(&call, &cause);
+    json_t *devices = json_object_get(host, "devices");
+
+    *lifetime_ms = json_array_size(devices) > 0 ? CACHE_FOR_EVER : SEARCH_AGAIN_MS;
+    if (host) {
+        adopt_reason(host);
+        for (size_t i = 0; i < json_array_size(devices); i++)
+            adopt_reason(json_array_get(devices, i));
+        return host;
+    }
+    if (strcmp(reason_code(cause), "no_worker") == 0)
+        return no_devices(cause);
+    host =
+        no_devices(reason_caused_by("worker_failed", PHRASE("unavailable.worker_failed"), cause));
+    json_decref(cause);
+    return host;
+}
+
+static json_t *take_readings(void *worker_path, const atomic_bool *cancel, int64_t *lifetime_ms)
+{
+    const char *argv[] = {worker_path, "readings", NULL};
+    struct worker_call call = {argv, READINGS_DEADLINE_SECONDS, cancel,
+                               run_document_fault_in_readings};
+    json_t *cause, *document = worker_document(&call, &cause);
+
+    json_decref(cause);
+    *lifetime_ms = READINGS_LIFETIME_MS;
+    return document;
+}
+
+struct inventory *inventory_open(const char *worker_path)
+{
+    struct inventory *inventory = malloc(sizeof *inventory);
+
+    if (!inventory)
+        return NULL;
+    char *path = inventory->worker_path = strdup(worker_path);
+
+    inventory->devices = cache_open((struct cache_source){search, path, SEARCH_PATIENCE_MS});
+    inventory->readings =
+        cache_open((struct cache_source){take_readings, path, READINGS_PATIENCE_MS});
+    if (!path || !inventory->devices || !inventory->readings) {
+        inventory_close(inventory);
+        return NULL;
+    }
+    cache_warm(inventory->devices);
+    return inventory;
+}
+
+void inventory_close(struct inventory *inventory)
+{
+    if (!inventory)
+        return;
+    cache_close(inventory->devices);
+    cache_close(inventory->readings);
+    free(inventory->worker_path);
+    free(inventory);
+}
+
+json_t *inventory_list(struct inventory *inventory)
+{
+    json_t *host = cache_get(inventory->devices);
+
+    return host ? host : no_devices(reason_new("searching", PHRASE("unavailable.searching")));
+}
+
+json_t *inventory_find(void *inventory, int64_t index, struct problem *problem)
+{
+    json_t *host = inventory_list(inventory), *device = NULL;
+    const json_t *devices = json_object_get(host, "devices");
+    int64_t count = (int64_t)json_array_size(devices);
+
+    if (count == 0)
+        reason_refuse(json_object_get(host, "unavailable"), "no_gpu", problem);
+    else if (index < 0 || index >= count)
+        problem_set(
+            problem, 404, "unknown_device",
+            SENTENCE(count == 1 ? "problem.unknown_device_of_one" : "problem.unknown_device",
+                     NUMBER("index", index), NUMBER("count", count), NUMBER("last", count - 1)));
+    else
+        device = json_incref(json_array_get(devices, (size_t)index));
+    json_decref(host);
+    return device;
+}
+
+/* CUDA and NVML number the same GPUs differently, and CUDA_VISIBLE_DEVICES hides some from one. */
+static json_t *reading_for(const json_t *readings, const json_t *uuid)
+{
+    for (size_t i = 0; json_is_string(uuid) && i < json_array_size(readings); i++) {
+        json_t *reading = json_array_get(readings, i);
+
+        if (json_equal(json_object_get(reading, "uuid"), uuid)) {
+            reading = json_copy(reading);
+            json_object_del(reading, "uuid");
+            return reading;
+        }
+    }
+    return json_null();
+}
+
+void inventory_add_readings(struct inventory *inventory, json_t *devices)
+{
+    json_t *document = json_array_size(devices) > 0 ? cache_get(inventory->readings) : NULL;
+    const json_t *readings = json_object_get(document, "readings");
+    json_t *device;
+    size_t i;
+
+    json_array_foreach (devices, i, device)
+        json_object_set_new(device, "live", reading_for(readings, json_object_get(device, "uuid")));
+    json_decref(document);
+}

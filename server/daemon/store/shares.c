@@ -1,0 +1,151 @@
+#include "daemon/store/shares.h"
+
+#include "base/sha256.h"
+#include "base/task.h"
+#include "daemon/store/sql.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A search reads this many shares at a time, and between them lets others use the database. */
+#define SEARCH_STEP 256
+#define SEARCH_PAUSE_US 50
+
+#define COLUMNS "position, id, format, kind, title, note, created_at, deleted_at"
+#define CONTENT_UP_TO(size) "CASE WHEN length(content_json) <= " size " THEN content_json END"
+#define SMALL_CONTENT CONTENT_UP_TO("4096")
+
+/* Libraries differ in how they write a real, so it is hashed as a whole number or as our own text.
+ */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the content, which the JSON parser bounds.
+static json_t *without_reals(json_t *value)
+{
+    double real = json_real_value(value);
+    const char *name;
+    json_t *member;
+    size_t i;
+
+    if (json_is_real(value))
+        return fabs(real) < 1e15 && real == trunc(real) ? json_integer((json_int_t)real)
+                                                        : json_sprintf("%.15g", real);
+    json_t *copy = json_copy(value);
+
+    json_array_foreach (value, i, member)
+        json_array_set_new(copy, i, without_reals(member));
+    json_object_foreach (value, name, member)
+        json_object_set_new(copy, name, without_reals(member));
+    return copy;
+}
+
+/* 80 bits of a SHA-256, in letters and digits that survive any forum and are hard to misread. */
+static bool make_id(const struct share *share, char id[SHARE_ID_LENGTH + 1])
+{
+    static const char alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
+    json_t *identity = json_pack("[issso]", SHARE_FORMAT, share->kind, share->title, share->note,
+                                 without_reals((json_t *)share->content));
+    char *text = json_dumps(identity, JSON_COMPACT | JSON_SORT_KEYS);
+
+    json_decref(identity);
+    if (!text)
+        return false;
+    struct sha256 hash = sha256_of(text, strlen(text));
+
+    free(text);
+    for (size_t i = 0; i < SHARE_ID_LENGTH; i++)
+        id[i] = alphabet[hash.bytes[i] % 32];
+    id[SHARE_ID_LENGTH] = '\0';
+    return true;
+}
+
+/* A visitor's share counts as its texts and the row around them. */
+#define COST "(?7 * (256 + length(CAST(?4 || ?5 || ?6 AS BLOB))))"
+
+enum store_status store_put_share(struct store *store, const struct share *share,
+                                  char id[SHARE_ID_LENGTH + 1], enum share_state *state)
+{
+    json_t *row = NULL;
+
+    if (!make_id(share, id))
+        return STORE_FAILED;
+    enum store_status status = sql_change(
+        store,
+        "INSERT INTO shares (id, format, kind, title, note, content_json, visitor_bytes, "
+        "created_at)"
+        " SELECT ?1, ?2, ?3, ?4, ?5, ?6, " COST ", " SQL_NOW " WHERE ?7 = 0 OR " COST
+        " + (SELECT total(visitor_bytes) FROM shares WHERE visitor_bytes > 0) <= ?8"
+        " ON CONFLICT (id) DO NOTHING",
+        json_pack("[sisssoiI]", id, SHARE_FORMAT, share->kind, share->title, share->note,
+                  sql_json(share->content), share->is_visitors, (json_int_t)SHARE_VISITOR_BYTES),
+        NULL);
+
+    *state = SHARE_NEW;
+    if (status != STORE_NOT_FOUND)
+        return status;
+    status = store_get_share(store, id, 0, &row);
+    *state = json_is_string(json_object_get(row, "deleted_at")) ? SHARE_DELETED : SHARE_EXISTING;
+    json_decref(row);
+    if (status != STORE_NOT_FOUND)
+        return status;
+    *state = SHARE_NO_ROOM;
+    return STORE_OK;
+}
+
+enum store_status store_delete_share(struct store *store, const char *id)
+{
+    return sql_change(
+        store,
+        "UPDATE shares SET title = '', note = '', content_json = 'null', visitor_bytes = 0,"
+        " deleted_at = coalesce(deleted_at, " SQL_NOW ") WHERE id = ?",
+        json_pack("[s]", id), NULL);
+}
+
+enum store_status store_get_share(struct store *store, const char *id, int64_t max_bytes,
+                                  json_t **row)
+{
+    return sql_row(store,
+                   "SELECT " COLUMNS
+                   ", " CONTENT_UP_TO("?2") " AS content_json FROM shares WHERE id = ?1",
+                   json_pack("[sI]", id, (json_int_t)max_bytes), row);
+}
+
+static enum store_status list_between(struct store *store, const char *words, int64_t from,
+                                      int64_t before, int64_t limit, json_t **rows)
+{
+    return sql_rows(
+        store,
+        "SELECT " COLUMNS ", " SMALL_CONTENT " AS content_json FROM shares"
+        " WHERE position < ?1 AND position >= ?4 AND deleted_at IS NULL"
+        " AND (?3 = '' OR instr(lower("
+        "id || ' ' || title || ' ' || note || ' ' || coalesce(" SMALL_CONTENT ", '')), lower(?3)))"
+        " ORDER BY position DESC LIMIT ?2",
+        json_pack("[IIsI]", (json_int_t)before, (json_int_t)limit, words, (json_int_t)from), rows);
+}
+
+enum store_status store_list_shares(struct store *store, const char *words, int64_t before,
+                                    int64_t limit, json_t **rows)
+{
+    json_t *last = NULL, *found = NULL;
+
+    if (!*words)
+        return list_between(store, words, 0, before, limit, rows);
+    enum store_status status =
+        sql_row(store, "SELECT max(position) AS position FROM shares", json_array(), &last);
+
+    before = min_of(before, json_integer_value(json_object_get(last, "position")) + 1);
+    json_decref(last);
+    *rows = json_array();
+    for (; status == STORE_OK && before > 0 && limit > 0 && !task_must_stop();
+         before -= SEARCH_STEP) {
+        status = list_between(store, words, before - SEARCH_STEP, before, limit, &found);
+        if (status != STORE_OK)
+            break;
+        limit -= (int64_t)json_array_size(found);
+        json_array_extend(*rows, found);
+        json_decref(found);
+        usleep(SEARCH_PAUSE_US);
+    }
+    if (status != STORE_OK)
+        json_decref(*rows);
+    return status;
+}

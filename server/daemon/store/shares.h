@@ -1,0 +1,42 @@
+/* Saved items. A row is {position, id, kind, title, note, content, created_at, deleted_at}. */
+#pragma once
+
+#include "daemon/store/store.h"
+
+#include <jansson.h>
+
+#define SHARE_ID_LENGTH 16
+#define SHARE_VISITOR_BYTES (256 * MIB)
+
+/* Part of every id, so it changes only if the meaning of stored content does. */
+#define SHARE_FORMAT 1
+
+struct share {
+    const char *kind, *title, *note;
+    const json_t *content; /* canonical, with defaults left out */
+    bool is_visitors;
+};
+
+enum share_state {
+    SHARE_NEW,
+    SHARE_EXISTING,
+    SHARE_DELETED,
+    SHARE_NO_ROOM /* visitors have saved SHARE_VISITOR_BYTES */
+};
+
+/* Saves the share unless it is or was there already, and sets its id either way. */
+enum store_status store_put_share(struct store *store, const struct share *share,
+                                  char id[SHARE_ID_LENGTH + 1], enum share_state *state);
+
+/* Erases all but the id. Deleting twice is no error. */
+enum store_status store_delete_share(struct store *store, const char *id);
+
+/* On STORE_OK the caller owns *row. Its content is null if longer than max_bytes. */
+enum store_status store_get_share(struct store *store, const char *id, int64_t max_bytes,
+                                  json_t **row);
+
+/* The shares that are not deleted, newest first. A large one comes with null for its content.
+ * `words` is sought in the id, title, note and a small one's content. On STORE_OK the caller owns
+ * *rows. */
+enum store_status store_list_shares(struct store *store, const char *words, int64_t before,
+                                    int64_t limit, json_t **rows);

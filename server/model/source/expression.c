@@ -1,0 +1,289 @@
+#include "model/source/expression.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* From the loosest binding to the tightest. */
+static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
+                                     "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+
+#define PAIR(first, second) ((first)*256 + (second))
+
+bool expression_unexpected(struct expression *reader)
+{
+    return remark_set(reader->error, reader->at->kind == TOKEN_END ? "unfinished" : "unexpected",
+                      reader->at);
+}
+
+bool expression_expect(struct expression *reader, const char *word)
+{
+    return token_accept(&reader->at, word) || expression_unexpected(reader);
+}
+
+static bool read_number(struct expression *reader, int64_t *value)
+{
+    static const char digits[] = "0123456789abcdef";
+    const struct token *token = reader->at++;
+    const char *at = token->start, *end = at + token->size;
+    int base = *at == '0' ? 8 : 10;
+
+    while (strchr("uUlL", end[-1]))
+        end--;
+    if (base == 8 && end - at > 2 && strchr("xXbB", at[1])) {
+        base = tolower((unsigned char)at[1]) == 'x' ? 16 : 2;
+        at += 2;
+    }
+    for (*value = 0; at < end; at++) {
+        const char *digit = memchr(digits, tolower((unsigned char)*at), base);
+
+        if (*at == '\'')
+            continue;
+        if (!digit)
+            return remark_set(reader->error, "not_integer", token);
+        if (__builtin_mul_overflow(*value, base, value) ||
+            __builtin_add_overflow(*value, digit - digits, value))
+            return remark_set(reader->error, "overflow", token);
+    }
+    return true;
+}
+
+/* For the operators that cannot fail. */
+static int64_t combine(int symbol, int64_t a, int64_t b)
+{
+    switch (symbol) {
+    case PAIR('|', '|'):
+        return a || b;
+    case PAIR('&', '&'):
+        return a && b;
+    case PAIR('=', '='):
+        return a == b;
+    case PAIR('!', '='):
+        return a != b;
+    case PAIR('<', '='):
+        return a <= b;
+    case PAIR('>', '='):
+        return a >= b;
+    case '<':
+        return a < b;
+    case '>':
+        return a > b;
+    case '|':
+        return a | b;
+    case '^':
+        return a ^ b;
+    default:
+        return a & b;
+    }
+}
+
+/* Returns the code of what went wrong, or NULL. */
+static const char *calculate(int symbol, int64_t a, int64_t b, int64_t *out)
+{
+    switch (symbol) {
+    case '+':
+        return __builtin_add_overflow(a, b, out) ? "overflow" : NULL;
+    case '-':
+        return __builtin_sub_overflow(a, b, out) ? "overflow" : NULL;
+    case '*':
+        return __builtin_mul_overflow(a, b, out) ? "overflow" : NULL;
+    case '/':
+    case '%':
+        if (b == 0 || (a == INT64_MIN && b == -1))
+            return b ? "overflow" : "division_by_zero";
+        *out = symbol == '/' ? a / b : a % b;
+        return NULL;
+    case PAIR('<', '<'):
+    case PAIR('>', '>'):
+        if (b < 0 || b > 62)
+            return "bad_shift";
+        *out = a >> b;
+        return symbol == PAIR('<', '<') && __builtin_mul_overflow(a, 1LL << b, out) ? "overflow"
+                                                                                    : NULL;
+    default:
+        *out = combine(symbol, a, b);
+        return NULL;
+    }
+}
+
+static bool settle(struct expression *reader, const char *code, const struct token *at)
+{
+    return !code || reader->unevaluated || remark_set(reader->error, code, at);
+}
+
+static enum lookup read_type(struct expression *reader, bool or_object, struct c_type *type)
+{
+    if (reader->read_type)
+        return reader->read_type(reader, or_object, type);
+    return c_type_read(&reader->at, type) ? LOOKUP_FOUND : LOOKUP_UNKNOWN;
+}
+
+static bool require_type(struct expression *reader, bool or_object, struct c_type *type)
+{
+    enum lookup found = read_type(reader, or_object, type);
+
+    return found == LOOKUP_UNKNOWN ? remark_set(reader->error, "unknown_type", reader->at)
+                                   : found == LOOKUP_FOUND;
+}
+
+// NOLINTBEGIN(misc-no-recursion): EXPRESSION_MAX_DEPTH bounds it.
+static bool read_unary(struct expression *reader, int64_t *value);
+
+static bool read_enclosed(struct expression *reader, int64_t *value)
+{
+    bool in_template = reader->in_template;
+
+    reader->in_template = false;
+    bool ok = expression_read(reader, value);
+    reader->in_template = in_template;
+    return ok;
+}
+
+static bool read_cast(struct expression *reader, const struct c_type *type, int64_t *value)
+{
+    const struct token *operand = reader->at;
+
+    return read_unary(reader, value) &&
+           settle(reader, c_type_convert(type, value) ? NULL : "bad_cast", operand);
+}
+
+static bool read_extreme(struct expression *reader, bool is_min, int64_t *value)
+{
+    int64_t other = 0;
+
+    reader->at += 2;
+    if (!read_enclosed(reader, value) || !expression_expect(reader, ",") ||
+        !read_enclosed(reader, &other))
+        return false;
+    *value = is_min ? min_of(*value, other) : max_of(*value, other);
+    return expression_expect(reader, ")");
+}
+
+static bool read_word(struct expression *reader, int64_t *value)
+{
+    const struct token name = token_unqualified(reader->at);
+    struct c_type type = {0};
+
+    if (token_among(&name, "min max") && token_is(reader->at + 1, "("))
+        return read_extreme(reader, token_is(&name, "min"), value);
+    if (token_accept(&reader->at, "sizeof alignof __alignof__")) {
+        bool ok = expression_expect(reader, "(") && require_type(reader, true, &type);
+
+        *value = token_is(&name, "sizeof") ? type.size : type.alignment;
+        return ok && expression_expect(reader, ")");
+    }
+    if (token_accept(&reader->at, "static_cast"))
+        return expression_expect(reader, "<") && require_type(reader, false, &type) &&
+               expression_expect(reader, ">") && read_cast(reader, &type, value);
+    *value = token_is(&name, "true");
+    if (token_accept(&reader->at, "true false"))
+        return true;
+    enum lookup found = reader->read_name(reader, value);
+    if (found != LOOKUP_UNKNOWN)
+        return found == LOOKUP_FOUND;
+    if (token_is(reader->at + 1, "("))
+        return c_type_read(&reader->at, &type) ? read_cast(reader, &type, value)
+                                               : remark_set(reader->error, "call", reader->at);
+    return remark_set(reader->error, "unknown_name", reader->at);
+}
+
+static bool read_bracketed(struct expression *reader, int64_t *value)
+{
+    const struct token *first = reader->at;
+    struct c_type type;
+    enum lookup found = read_type(reader, false, &type);
+
+    if (found == LOOKUP_FAILED)
+        return false;
+    if (found == LOOKUP_FOUND && token_accept(&reader->at, ")"))
+        return read_cast(reader, &type, value);
+    reader->at = first;
+    return read_enclosed(reader, value) && expression_expect(reader, ")");
+}
+
+static bool read_operand(struct expression *reader, int64_t *value)
+{
+    const struct token *first = reader->at;
+
+    if (first->kind == TOKEN_NUMBER)
+        return read_number(reader, value);
+    if (first->kind == TOKEN_NAME)
+        return read_word(reader, value);
+    if (token_accept(&reader->at, "("))
+        return read_bracketed(reader, value);
+    if (!expression_expect(reader, "+ - ~ !") || !read_unary(reader, value))
+        return false;
+    if (token_among(first, "+ -"))
+        return settle(reader, calculate(*first->start, 0, *value, value), first);
+    *value = token_is(first, "~") ? ~*value : !*value;
+    return true;
+}
+
+static bool read_unary(struct expression *reader, int64_t *value)
+{
+    if (reader->depth >= EXPRESSION_MAX_DEPTH)
+        return remark_set(reader->error, "too_deep", reader->at);
+    reader->depth++;
+    bool ok = read_operand(reader, value);
+    reader->depth--;
+    return ok;
+}
+
+/* -1 where the cursor is at no binary operator. */
+static int level_at(const struct expression *reader)
+{
+    int level = COUNT_OF(levels) - 1;
+
+    if (reader->in_template && token_is(reader->at, ">"))
+        return -1;
+    while (level >= 0 && !token_among(reader->at, levels[level]))
+        level--;
+    return level;
+}
+
+static bool read_binary(struct expression *reader, int least_level, int64_t *value)
+{
+    bool ok = read_unary(reader, value);
+
+    for (int level; ok && (level = level_at(reader)) >= least_level;) {
+        const struct token *sign = reader->at++;
+        int symbol = sign->size == 2 ? PAIR(sign->start[0], sign->start[1]) : sign->start[0];
+        bool is_decided = token_is(sign, *value ? "||" : "&&");
+        int64_t right = 0;
+
+        reader->unevaluated += is_decided;
+        ok = read_binary(reader, level + 1, &right);
+        reader->unevaluated -= is_decided;
+        ok = ok && settle(reader, calculate(symbol, *value, right, value), sign);
+    }
+    return ok;
+}
+
+static bool read_branch(struct expression *reader, bool is_taken, int64_t *value)
+{
+    int64_t unused = 0;
+
+    reader->depth++;
+    reader->unevaluated += !is_taken;
+    bool ok = expression_read(reader, is_taken ? value : &unused);
+    reader->unevaluated -= !is_taken;
+    reader->depth--;
+    return ok;
+}
+
+bool expression_read(struct expression *reader, int64_t *value)
+{
+    *value = 0;
+    if (!read_binary(reader, 0, value))
+        return false;
+    bool holds = *value;
+    return !token_accept(&reader->at, "?") ||
+           (read_branch(reader, holds, value) && expression_expect(reader, ":") &&
+            read_branch(reader, !holds, value));
+}
+// NOLINTEND(misc-no-recursion)
+
+bool expression_read_all(struct expression *reader, int64_t *value)
+{
+    return expression_read(reader, value) &&
+           (reader->at->kind == TOKEN_END || expression_unexpected(reader));
+}

@@ -1,0 +1,37 @@
+/* C's integer expressions, evaluated in signed 64 bits. Whatever would overflow is an error. */
+#pragma once
+
+#include "model/source/c_type.h"
+
+#define EXPRESSION_MAX_DEPTH 48
+
+enum lookup {
+    LOOKUP_UNKNOWN,
+    LOOKUP_FOUND,
+    LOOKUP_FAILED /* and the error is set */
+};
+
+struct expression {
+    const struct token *at; /* the cursor, in tokens that end with TOKEN_END */
+    struct remark *error;
+    void *context;
+    /* Each reads at the cursor, and steps past what it finds. */
+    enum lookup (*read_name)(struct expression *reader, int64_t *value);
+    /* Optional, for more than the built-in types. With `or_object`, a variable gives its type. */
+    enum lookup (*read_type)(struct expression *reader, bool or_object, struct c_type *type);
+    bool in_template; /* where > ends the expression */
+    int depth;
+    int unevaluated; /* above 0 in a branch that is not taken */
+};
+
+/* Reads one expression and leaves the cursor after it. */
+bool expression_read(struct expression *reader, int64_t *value);
+
+/* The same, for one that must reach the end of the tokens. */
+bool expression_read_all(struct expression *reader, int64_t *value);
+
+/* Steps past the word, or fails with expression_unexpected. */
+bool expression_expect(struct expression *reader, const char *word);
+
+/* Blames the token at the cursor, and returns false. */
+bool expression_unexpected(struct expression *reader);

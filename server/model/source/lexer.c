@@ -1,0 +1,188 @@
+#include "model/source/lexer.h"
+
+#include "base/task.h"
+#include "base/text.h"
+#include "base/utf8.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool remark_set(struct remark *remark, const char *code, const struct token *at)
+{
+    *remark = (struct remark){code, *at};
+    return false;
+}
+
+bool token_is(const struct token *token, const char *text)
+{
+    return strncmp(token->start, text, token->size) == 0 && !text[token->size];
+}
+
+bool token_equals(const struct token *a, const struct token *b)
+{
+    return a->size == b->size && memcmp(a->start, b->start, a->size) == 0;
+}
+
+bool token_among(const struct token *token, const char *words)
+{
+    while (*words) {
+        int size = 0;
+
+        while (words[size] && words[size] != ' ')
+            size++;
+        if (size == token->size && memcmp(words, token->start, size) == 0)
+            return true;
+        words += size + (words[size] == ' ');
+    }
+    return false;
+}
+
+bool token_accept(const struct token **cursor, const char *words)
+{
+    bool found = token_among(*cursor, words);
+
+    *cursor += found;
+    return found;
+}
+
+struct token token_unqualified(const struct token *token)
+{
+    static const char *const prefixes[] = {"::", "cuda::", "std::"};
+    struct token name = *token;
+
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        int size = (int)strlen(prefixes[i]);
+
+        if (name.size > size && text_starts_with(name.start, prefixes[i])) {
+            name.start += size;
+            name.size -= size;
+        }
+    }
+    return name;
+}
+
+bool tokens_add(struct tokens *tokens, const struct token *token, struct remark *error)
+{
+    if (tokens->count == tokens->capacity) {
+        size_t capacity = tokens->capacity ? 2 * tokens->capacity : 64;
+        struct token *items =
+            capacity > LEXER_MAX_TOKENS
+                ? NULL
+                : task_allocated(realloc(tokens->items, capacity * sizeof *items));
+
+        if (!items)
+            return remark_set(error, "too_much", token);
+        tokens->items = items;
+        tokens->capacity = capacity;
+    }
+    tokens->items[tokens->count++] = *token;
+    return true;
+}
+
+/* Includes the spaces that web pages and Chinese input methods leave in pasted code. */
+static bool is_space(uint32_t c)
+{
+    return (c >= 1 && c <= ' ') || c == 0xa0 || (c >= 0x2000 && c <= 0x200d) || c == 0x202f ||
+           c == 0x3000 || c == 0xfeff;
+}
+
+static bool is_letter(char c)
+{
+    return isalpha((unsigned char)c) || c == '_';
+}
+
+static size_t splice_size(const char *at)
+{
+    return text_starts_with(at, "\\\n") ? 2 : text_starts_with(at, "\\\r\n") ? 3 : 0;
+}
+
+/* The end of the space or comment that starts here; `at` itself if none does. */
+static const char *blank_end(const char *at)
+{
+    const char *next = at;
+
+    if (at[0] == '/' && at[1] == '/') {
+        while (*at && *at != '\n' && *at != '\r')
+            at += max_of(1, (int64_t)splice_size(at));
+        return at;
+    }
+    if (at[0] == '/' && at[1] == '*') {
+        next = strstr(at + 2, "*/");
+        return next ? next + 2 : at;
+    }
+    return *at && is_space(utf8_next(&next)) ? next : at + splice_size(at);
+}
+
+static const char *word_end(const char *at)
+{
+    bool is_number = isdigit((unsigned char)*at);
+
+    for (;;) {
+        if (at[0] == ':' && at[1] == ':' && is_letter(at[2]))
+            at += 2;
+        else if (is_letter(*at) || isdigit((unsigned char)*at) ||
+                 (*at == '.' && (is_number || is_letter(at[1]))) || (is_number && *at == '\''))
+            at++;
+        else
+            return at;
+    }
+}
+
+/* A quote that its line does not close is only a stray mark. */
+static const char *quote_end(const char *start)
+{
+    for (const char *at = start + 1; *at && *at != '\n'; at++) {
+        if (*at == *start)
+            return at + 1;
+        at += *at == '\\' && at[1];
+    }
+    return start + 1;
+}
+
+static void measure(struct token *token)
+{
+    const char *at = token->start, *end = word_end(at);
+
+    token->kind = end == at ? TOKEN_OTHER : isdigit((unsigned char)*at) ? TOKEN_NUMBER : TOKEN_NAME;
+    token->size = 2;
+    if (!*at)
+        token->kind = TOKEN_END;
+    else if (*at == '"' || *at == '\'')
+        end = quote_end(at);
+    else if (end == at && token_among(token, "<< >> <= >= == != && || ++ -- /*"))
+        end += 2;
+    else if (end == at)
+        utf8_next(&end);
+    token->size = (int)(end - at);
+}
+
+static void move_to(struct token *place, const char *end)
+{
+    while (place->start < end) {
+        uint32_t c = utf8_next(&place->start);
+        bool ends_line = c == '\n' || (c == '\r' && *place->start != '\n');
+
+        place->line += ends_line;
+        place->column = ends_line ? 1 : place->column + 1;
+    }
+}
+
+bool lexer_read(const char *source, struct tokens *tokens, struct remark *error)
+{
+    struct token token = {.start = source, .line = 1, .column = 1, .starts_line = true};
+
+    for (;;) {
+        for (const char *end; (end = blank_end(token.start)) != token.start; move_to(&token, end))
+            token.starts_line |= *token.start == '\n' || *token.start == '\r';
+        measure(&token);
+        if (token_is(&token, "/*"))
+            return remark_set(error, "open_comment", &token);
+        if (!tokens_add(tokens, &token, error))
+            return false;
+        if (token.kind == TOKEN_END)
+            return true;
+        move_to(&token, token.start + token.size);
+        token.starts_line = false;
+    }
+}

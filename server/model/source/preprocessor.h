@@ -1,0 +1,19 @@
+/* As much of C's preprocessor as sizes need: object-like macros and conditionals. */
+#pragma once
+
+#include "model/source/lexer.h"
+
+#define MAX_WARNINGS 12
+
+struct warnings {
+    struct remark items[MAX_WARNINGS];
+    size_t count;
+};
+
+/* Keeps the first warning of each code. */
+void warnings_add(struct warnings *warnings, const char *code, const struct token *at);
+
+/* Appends the tokens that a compiler would see, and a TOKEN_END. They borrow from both texts.
+ * `prelude` is read first, as a compiler's own #define lines are. */
+bool preprocess(const char *prelude, const char *source, struct tokens *out,
+                struct warnings *warnings, struct remark *error);

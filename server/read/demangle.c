@@ -1,0 +1,148 @@
+/* Readable kernel names. A few hundred mangled bytes can expand to gigabytes, so the work is done
+ * by a child under limits. */
+#include "base/child.h"
+#include "base/task.h"
+#include "base/utf8.h"
+#include "read/readers.h"
+#include "read/text/scan.h"
+
+#include <stdlib.h>
+
+#define TIMEOUT_MS 2000
+#define MAX_MEMORY_BYTES ((size_t)(128 * MIB))
+#define MAX_OUTPUT_BYTES ((size_t)(32 * MIB))
+#define MAX_MANGLED_BYTES ((size_t)(16 * KIB))
+#define MAX_DEMANGLED_BYTES ((size_t)(256 * KIB)) /* beyond this, the name has exploded */
+#define MAX_DISPLAY_BYTES 1024
+#define SAFE_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$."
+
+struct symbol {
+    const char *text; /* the end of the kernel's name */
+    size_t size;
+    struct kernel *kernel;
+};
+
+/* With -rdc, a file's own kernels are named __nv_static_N_, N characters, _ and the symbol. */
+static const char *without_static_prefix(const char *name)
+{
+    const char *at = name;
+    int64_t size;
+
+    if (scan_words(&at, "__nv_static_") && scan_digits(&at, &size) && (size_t)size + 2 < strlen(at))
+        return at + size + 2;
+    return name;
+}
+
+static bool is_mangled(const struct symbol *symbol)
+{
+    return text_starts_with(symbol->text, "_Z") && symbol->size <= MAX_MANGLED_BYTES &&
+           strspn(symbol->text, SAFE_CHARACTERS) == symbol->size;
+}
+
+/* Short ones first: they are the least likely to end the child, and lose all that follow. */
+static int compare_symbols(const void *left, const void *right)
+{
+    const struct symbol *a = left, *b = right;
+
+    return a->size == b->size ? strcmp(a->text, b->text) : (a->size > b->size ? 1 : -1);
+}
+
+static bool is_repeat(const struct symbol *symbols, size_t i)
+{
+    return i > 0 && compare_symbols(&symbols[i - 1], &symbols[i]) == 0;
+}
+
+static void set_display_name(struct kernel *kernel, const char *name)
+{
+    char clipped[MAX_DISPLAY_BYTES + 1];
+
+    free(kernel->display_name);
+    kernel->display_name = strdup(utf8_clip(clipped, sizeof clipped, name));
+}
+
+/* Also clips the long names, in case they stay as they are. */
+static size_t collect_symbols(struct paste *paste, struct symbol *symbols)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < paste->kernel_count; i++) {
+        struct kernel *kernel = &paste->kernels[i];
+
+        if (!kernel->name)
+            continue;
+        if (strlen(kernel->name) > MAX_DISPLAY_BYTES)
+            set_display_name(kernel, kernel->name);
+        const char *text = without_static_prefix(kernel->name);
+
+        symbols[count] = (struct symbol){text, strlen(text), kernel};
+        count += is_mangled(&symbols[count]);
+    }
+    qsort(symbols, count, sizeof *symbols, compare_symbols);
+    return count;
+}
+
+/* One line for each distinct symbol, as far as the child got. Without the option, it leaves alone
+ * any name of over a kilobyte, as those of template libraries are. */
+static struct child_result run_filter(const struct symbol *symbols, size_t count)
+{
+    static const char *const argv[] = {"c++filt", "--no-recurse-limit", NULL};
+    struct text input = {0};
+
+    for (size_t i = 0; i < count; i++)
+        if (!is_repeat(symbols, i)) {
+            text_add_bytes(&input, symbols[i].text, symbols[i].size);
+            text_add(&input, "\n");
+        }
+    struct child_result result = child_run(&(struct child_request){
+        argv, text_string(&input), input.size, MAX_OUTPUT_BYTES, MAX_MEMORY_BYTES, TIMEOUT_MS});
+
+    text_free(&input);
+    return result;
+}
+
+/* The next line, if it is whole and of use. */
+static const char *take_name(char **output, const struct symbol *symbol)
+{
+    char *line = *output, *end = line ? strchr(line, '\n') : NULL;
+
+    *output = end ? end + 1 : NULL;
+    if (!end || end == line || (size_t)(end - line) > MAX_DEMANGLED_BYTES)
+        return NULL;
+    *end = '\0';
+    return strcmp(line, symbol->text) == 0 ? NULL : line;
+}
+
+static void demangle_symbols(struct paste *paste, const struct symbol *symbols, size_t count)
+{
+    struct child_result result = run_filter(symbols, count);
+    char *output = result.output.data;
+    const char *name = NULL;
+    int failures = 0, line = INT32_MAX;
+
+    for (size_t i = 0; i < count; i++) {
+        if (!is_repeat(symbols, i))
+            name = take_name(&output, &symbols[i]);
+        if (name) {
+            set_display_name(symbols[i].kernel, name);
+        } else {
+            failures++;
+            line = (int)min_of(line, symbols[i].kernel->line);
+        }
+    }
+    if (failures > 0)
+        paste_warn(
+            paste, "not_demangled", line,
+            SENTENCE(result.end == CHILD_NOT_STARTED ? "log.no_demangler" : "log.not_demangled",
+                     NUMBER("count", failures), NUMBER("line", line)));
+    text_free(&result.output);
+}
+
+void demangle_kernels(struct paste *paste)
+{
+    struct symbol *symbols = task_allocated(calloc(paste->kernel_count + 1, sizeof *symbols));
+    size_t count = symbols ? collect_symbols(paste, symbols) : 0;
+
+    if (count > 0)
+        demangle_symbols(paste, symbols, count);
+    free(symbols);
+}

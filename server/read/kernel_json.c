@@ -1,0 +1,134 @@
+#include "read/kernel_json.h"
+
+#include "base/fields.h"
+
+#include <string.h>
+
+#define MAX_NAME_CHARACTERS 16384
+
+static const char *const sources[] = {"ptxas", "nvlink", "cuobjdump", "ncu"};
+
+#define KERNEL(member) #member, NULL, offsetof(struct kernel, member)
+#define LIMIT(name, resource) name, "limits", offsetof(struct kernel, profile.limits[resource])
+
+static const struct count {
+    const char *name, *within; /* NULL, "profile", or the profile's "limits" */
+    size_t offset;
+} counts[] = {
+    {KERNEL(spill_stores)},
+    {KERNEL(spill_loads)},
+    {KERNEL(stack_bytes)},
+    {"shared_capacity", "profile", offsetof(struct kernel, profile.shared_capacity)},
+    {LIMIT("blocks", RESOURCE_BLOCKS)},
+    {LIMIT("warps", RESOURCE_WARPS)},
+    {LIMIT("registers", RESOURCE_REGISTERS)},
+    {LIMIT("shared", RESOURCE_SHARED)},
+    {LIMIT("barriers", RESOURCE_BARRIERS)},
+};
+
+static int64_t *slot_of(const struct kernel *kernel, const struct count *count)
+{
+    return (int64_t *)((const char *)kernel + count->offset);
+}
+
+static json_t *holder_of(const json_t *object, const struct count *count)
+{
+    json_t *profile = json_object_get(object, "profile");
+
+    if (!count->within)
+        return (json_t *)object;
+    return strcmp(count->within, "profile") == 0 ? profile
+                                                 : json_object_get(profile, count->within);
+}
+
+static double fraction_at(const json_t *object, const char *name)
+{
+    const json_t *value = json_object_get(json_object_get(object, "profile"), name);
+    double fraction = json_number_value(value);
+
+    return json_is_number(value) && fraction >= 0 && fraction <= 2 ? fraction : KERNEL_UNKNOWN;
+}
+
+static bool is_approximate(const json_t *object, const char *field)
+{
+    const json_t *list = json_object_get(object, "approximate");
+
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_is_string(json_array_get(list, i)) &&
+            !strcmp(json_string_value(json_array_get(list, i)), field))
+            return true;
+    return false;
+}
+
+static bool read_launch(const json_t *launch, struct kernel *kernel, struct problem *problem)
+{
+    struct gpu gpu = {0};
+
+    kernel->launch = launch_defaults;
+    if (!launch_part_from_json(launch, &kernel->launch, problem) ||
+        (fields_get(launch, "gpu") &&
+         !gpu_from_json(fields_get(launch, "gpu"), NULL, &gpu, problem)))
+        return false;
+    kernel->capability = gpu.arch.capability;
+    kernel->suffix = gpu.suffix;
+    return kernel->launch.registers != LAUNCH_UNSET ||
+           problem_missing(problem, "registers", PHRASE("expected.registers"));
+}
+
+bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct problem *problem)
+{
+    const char *source = sources[0], *name = NULL, *display_name = NULL;
+
+    *kernel = kernel_unknown(NULL, 0);
+    if (!fields_read_text(object, "source", 16, &source, problem) ||
+        !fields_read_text(object, "name", MAX_NAME_CHARACTERS, &name, problem) ||
+        !fields_read_text(object, "display_name", MAX_NAME_CHARACTERS, &display_name, problem))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (strcmp(source, sources[i]) == 0)
+            kernel->source = sources[i];
+    if (!kernel->source)
+        return problem_invalid(problem, "source", fields_get(object, "source"),
+                               PHRASE("expected.kernel_source"));
+    for (const struct count *count = counts; count < counts + COUNT_OF(counts); count++)
+        if (!fields_read_count(holder_of(object, count), count->name, 0, INT32_MAX,
+                               slot_of(kernel, count), problem))
+            return false;
+    kernel->name = (char *)name;
+    kernel->display_name =
+        name && display_name && !strcmp(name, display_name) ? NULL : (char *)display_name;
+    kernel->is_static_approximate = is_approximate(object, "static_shared");
+    kernel->is_dynamic_approximate = is_approximate(object, "dynamic_shared");
+    kernel->profile.occupancy = fraction_at(object, "occupancy");
+    kernel->profile.achieved_occupancy = fraction_at(object, "achieved_occupancy");
+    return read_launch(fields_get(object, "launch"), kernel, problem);
+}
+
+static json_t *fraction_or_none(double fraction)
+{
+    return fraction == KERNEL_UNKNOWN ? NULL : json_real(fraction);
+}
+
+json_t *saved_kernel_to_json(const struct kernel *kernel)
+{
+    struct scenario scenario = {.launch = kernel->launch};
+    json_t *saved = json_pack("{s:s*, s:s*, s:s, s:o}", "name", kernel->name, "display_name",
+                              kernel->display_name, "source", kernel->source, "launch",
+                              kernel_gpu(kernel, &scenario.gpu)
+                                  ? scenario_to_json(&scenario, LAUNCH_MINIMAL)
+                                  : launch_to_json(&kernel->launch, LAUNCH_MINIMAL));
+
+    if (kernel->is_static_approximate || kernel->is_dynamic_approximate)
+        json_object_set_new(saved, "approximate", kernel_approximate_fields(kernel));
+    if (strcmp(kernel->source, "ncu") == 0)
+        json_object_set_new(
+            saved, "profile",
+            json_pack("{s:o*, s:o*, s:{}}", "occupancy",
+                      fraction_or_none(kernel->profile.occupancy), "achieved_occupancy",
+                      fraction_or_none(kernel->profile.achieved_occupancy), "limits"));
+    for (const struct count *count = counts; count < counts + COUNT_OF(counts); count++)
+        if (*slot_of(kernel, count) != KERNEL_UNKNOWN)
+            json_object_set_new(holder_of(saved, count), count->name,
+                                json_integer(*slot_of(kernel, count)));
+    return saved;
+}

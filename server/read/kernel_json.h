@@ -1,0 +1,11 @@
+/* A kernel as a share keeps it: the names and figures that were read, and no result. */
+#pragma once
+
+#include "read/kernel.h"
+
+/* Reads a kernel as a paste gives it, or as it was saved. Its names are borrowed from the object.
+ */
+bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct problem *problem);
+
+/* A new object, without what is unknown or a default. */
+json_t *saved_kernel_to_json(const struct kernel *kernel);

@@ -1,0 +1,54 @@
+/* Reading what a user pasted: build logs, profiles, deviceQuery output and errors, in any mix. */
+#pragma once
+
+#include "read/kernel.h"
+#include "read/text/lines.h"
+
+#define PASTE_MAX_BYTES ((size_t)(16 * MIB))
+
+/* What lies beyond one of these is left out, with a warning. */
+#define PASTE_MAX_KERNELS 100000
+#define PASTE_MAX_DEVICES 64
+#define PASTE_MAX_DIAGNOSES 100
+
+/* What the user says beside the paste. It applies where the paste is silent. */
+struct paste_defaults {
+    struct launch launch; /* threads may be LAUNCH_UNSET */
+    int capability;       /* 0 for none */
+    char suffix;
+};
+
+struct paste {
+    const struct language *language;
+    struct lines lines;
+    struct kernel *kernels;
+    size_t kernel_count, kernel_capacity;
+    json_t *devices, *diagnoses, *warnings;
+    json_t *warning_counts; /* by code */
+    bool is_cut_short;
+};
+
+/* End it with paste_free. */
+struct paste paste_start(const struct language *language);
+
+/* Does all but demangle, and so starts no process. The result is incomplete if this thread's task
+ * was cut short or ran out of memory. */
+void paste_read(struct paste *paste, const char *bytes, size_t size,
+                const struct paste_defaults *defaults);
+void paste_free(struct paste *paste);
+
+/* For readers. `line` is 0 where no one line is meant. */
+
+/* Appends a copy, with a copy of `size` bytes of the name unless that is NULL. The pointer lasts
+ * until the next addition, and is NULL if there was no room. */
+struct kernel *paste_add_kernel(struct paste *paste, const struct kernel *kernel, const char *name,
+                                size_t size);
+
+/* Takes the reference. */
+void paste_add_device(struct paste *paste, json_t *device);
+
+/* Returns the {code, message, line} that it added, borrowed, for further members; or NULL. */
+json_t *paste_add_diagnosis(struct paste *paste, const char *code, int line, const char *message);
+
+/* The sentence should name the line itself. One code is said a few times at most. */
+void paste_warn(struct paste *paste, const char *code, int line, const struct sentence *sentence);

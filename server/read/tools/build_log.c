@@ -1,0 +1,95 @@
+#include "read/tools/build_log.h"
+
+#include "read/readers.h"
+#include "read/tools/build_record.h"
+
+#include <stdlib.h>
+
+#define RESERVED_BYTES 1024
+#define FIRST_WITHOUT_SHARED_PARAMETERS 20
+
+/* With the capabilities for which a tool's figure, unless it is 0, holds the reserved bytes. */
+static const struct tool {
+    const char *source;
+    int first_with_reserve, last_with_reserve;
+} tools[] = {
+    [TOOL_PTXAS] = {"ptxas", 0, -1},
+    [TOOL_NVLINK] = {"nvlink", 90, 90},
+    [TOOL_CUOBJDUMP] = {"cuobjdump", 90, INT32_MAX},
+};
+
+/* A figure too small to hold them is from an object that was not linked yet. */
+static int64_t without_reserve(const struct tool *tool, int capability, int64_t shared)
+{
+    bool has_reserve = capability >= tool->first_with_reserve &&
+                       capability <= tool->last_with_reserve && shared >= RESERVED_BYTES;
+
+    return has_reserve ? shared - RESERVED_BYTES : shared;
+}
+
+void build_log_settle(struct kernel *kernel)
+{
+    for (const struct tool *tool = tools; tool < tools + COUNT_OF(tools); tool++)
+        if (strcmp(kernel->source, tool->source) == 0 && !kernel->is_static_approximate)
+            kernel->launch.static_shared =
+                without_reserve(tool, kernel->capability, kernel->launch.static_shared);
+}
+
+static void take_off_reserve(struct paste *paste, struct build_record *record)
+{
+    int32_t *shared = &record->figures[FIGURE_SHARED];
+
+    if (record->is_shared_approximate && record->tool == TOOL_NVLINK)
+        return; /* the line was cut, so any figure is ptxas's */
+    if (!record->capability && record->tool != TOOL_PTXAS && *shared >= RESERVED_BYTES)
+        build_log_warn(paste, "log.reserve_unknown", record->line);
+    *shared = (int32_t)without_reserve(&tools[record->tool], record->capability, *shared);
+}
+
+/* On 1.x the figure holds the parameters, and the model adds the 16 bytes of the system. */
+static void note_parameters(struct paste *paste, const struct build_record *record,
+                            struct kernel *kernel)
+{
+    if (record->capability ? record->capability >= FIRST_WITHOUT_SHARED_PARAMETERS
+                           : !record->is_shared_sum)
+        return;
+    kernel->launch.parameter_bytes = 0;
+    if (record->is_shared_sum) {
+        kernel->is_static_approximate = true;
+        build_log_warn(paste, "log.shared_sum", record->line);
+    }
+}
+
+static void add_kernel(struct paste *paste, const struct build_record *record)
+{
+    struct kernel kernel = kernel_unknown(tools[record->tool].source, record->line);
+
+    kernel.capability = record->capability;
+    kernel.suffix = record->suffix;
+    kernel.launch.registers = record->figures[FIGURE_REGISTERS];
+    kernel.launch.static_shared = record->figures[FIGURE_SHARED];
+    kernel.launch.barriers = record->figures[FIGURE_BARRIERS];
+    kernel.stack_bytes = record->figures[FIGURE_STACK];
+    kernel.spill_stores = record->figures[FIGURE_SPILL_STORES];
+    kernel.spill_loads = record->figures[FIGURE_SPILL_LOADS];
+    kernel.is_static_approximate = record->is_shared_approximate;
+    note_parameters(paste, record, &kernel);
+    paste_add_kernel(paste, &kernel, record->name, record->name_size);
+}
+
+void build_log_read(struct paste *paste)
+{
+    struct build_log log = {paste};
+
+    ptxas_read(&log);
+    cuobjdump_read(&log);
+    build_log_link(&log);
+    for (size_t i = 0; i < log.count; i++)
+        if (!log.records[i].is_dropped)
+            take_off_reserve(paste, &log.records[i]);
+    build_log_merge_repeats(&log);
+    for (size_t i = 0; i < log.count; i++)
+        if (!log.records[i].is_dropped)
+            add_kernel(paste, &log.records[i]);
+    free(log.records);
+}

@@ -1,0 +1,67 @@
+#include "read/tools/build_record.h"
+
+#include "base/task.h"
+
+#include "read/text/scan.h"
+
+#include <stdlib.h>
+
+/* Room for each kernel to be reported several times. */
+#define MAX_RECORDS (4 * (size_t)PASTE_MAX_KERNELS)
+
+struct build_record build_record_unknown(enum build_tool tool, int line)
+{
+    struct build_record record = {.tool = tool, .line = line};
+
+    for (int figure = 0; figure < FIGURE_COUNT; figure++)
+        record.figures[figure] = KERNEL_UNKNOWN;
+    return record;
+}
+
+bool build_record_same_target(const struct build_record *a, const struct build_record *b)
+{
+    return a->capability == b->capability && a->suffix == b->suffix;
+}
+
+void build_record_fill(struct build_record *record, const struct build_record *from)
+{
+    for (int figure = 0; figure < FIGURE_COUNT; figure++)
+        if (record->figures[figure] == KERNEL_UNKNOWN)
+            record->figures[figure] = from->figures[figure];
+}
+
+bool build_scan_figure(const char **at, int32_t *figure)
+{
+    const char *text = *at;
+    int64_t count;
+
+    if (!scan_count(&text, &count) || count > INT32_MAX)
+        return false;
+    *figure = (int32_t)count;
+    *at = text;
+    return true;
+}
+
+void build_log_add(struct build_log *log, const struct build_record *record)
+{
+    if (log->count == MAX_RECORDS) {
+        log->paste->is_cut_short = true;
+        return;
+    }
+    if (log->count == log->capacity) {
+        size_t capacity = log->capacity * 2 + 16;
+        struct build_record *records =
+            task_allocated(reallocarray(log->records, capacity, sizeof *records));
+
+        if (!records)
+            return;
+        log->records = records;
+        log->capacity = capacity;
+    }
+    log->records[log->count++] = *record;
+}
+
+void build_log_warn(struct paste *paste, const char *key, int line)
+{
+    paste_warn(paste, key + sizeof "log", line, SENTENCE(key, NUMBER("line", line)));
+}

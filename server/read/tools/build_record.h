@@ -1,0 +1,64 @@
+/* What one tool said of one kernel, before the reports of a paste are merged. */
+#pragma once
+
+#include "read/paste.h"
+
+enum build_tool {
+    TOOL_PTXAS,
+    TOOL_NVLINK,
+    TOOL_CUOBJDUMP
+};
+
+enum build_figure {
+    FIGURE_REGISTERS,
+    FIGURE_SHARED,
+    FIGURE_STACK,
+    FIGURE_BARRIERS,
+    FIGURE_SPILL_STORES,
+    FIGURE_SPILL_LOADS,
+    FIGURE_COUNT
+};
+
+struct build_record {
+    const char *name; /* in the paste's lines, without a NUL of its own; NULL if there is none */
+    size_t name_size;
+    enum build_tool tool;
+    int line;
+    int capability; /* 0 if unknown */
+    char suffix;
+    bool is_shared_sum; /* printed as a+b */
+    bool is_shared_approximate;
+    bool is_dropped;
+    int32_t figures[FIGURE_COUNT]; /* as printed, or KERNEL_UNKNOWN */
+};
+
+/* Start from {.paste = ...}, and free `records`. */
+struct build_log {
+    struct paste *paste;
+    struct build_record *records;
+    size_t count, capacity;
+};
+
+struct build_record build_record_unknown(enum build_tool tool, int line);
+bool build_record_same_target(const struct build_record *a, const struct build_record *b);
+
+/* Takes each figure that is unknown from another record. */
+void build_record_fill(struct build_record *record, const struct build_record *from);
+
+/* scan_count, for no more than a launch can hold. */
+bool build_scan_figure(const char **at, int32_t *figure);
+
+void build_log_add(struct build_log *log, const struct build_record *record);
+
+/* `key` is "log." and the warning's code; its sentence takes the line alone. */
+void build_log_warn(struct paste *paste, const char *key, int line);
+
+/* Adds the records of ptxas and nvlink, in the order of their figures. */
+void ptxas_read(struct build_log *log);
+void cuobjdump_read(struct build_log *log);
+
+/* Puts nvlink's figures in the place of ptxas's. */
+void build_log_link(struct build_log *log);
+
+/* Drops each record that says the same as an earlier one. */
+void build_log_merge_repeats(struct build_log *log);

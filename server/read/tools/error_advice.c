@@ -1,0 +1,248 @@
+#include "read/tools/error_advice.h"
+
+#include "base/utf8.h"
+#include "model/catalogue.h"
+#include "read/text/scan.h"
+
+#include <stdio.h>
+
+#define DEFAULT_SHARED_LIMIT (48 * KIB)
+
+/* CUDA 10.1 renumbered the runtime's errors; 10, 30 and 38 are the earlier numbers. */
+static const struct {
+    int code;
+    const char *key;
+} device_count_errors[] = {
+    {2, "error.query_memory"},      {3, "error.query_start"},
+    {10, "error.query_ordinal"},    {30, "error.query_unknown"},
+    {34, "error.query_stub"},       {35, "error.driver_too_old"},
+    {38, "error.query_no_device"},  {46, "error.query_busy"},
+    {100, "error.query_no_device"}, {101, "error.query_ordinal"},
+    {304, "error.query_system"},    {802, "error.query_not_ready"},
+    {803, "error.query_mismatch"},  {804, "error.query_compatibility"},
+    {999, "error.query_unknown"},
+};
+
+void finding_say(struct finding *finding, const struct sentence *sentence)
+{
+    language_say_next(finding->paste->language, sentence, &finding->message);
+}
+
+/* The architecture's best-known product: its largest GeForce, or else its largest of any kind. */
+static const char *example_of(const struct arch *arch)
+{
+    const char *name = NULL;
+    int best = 0;
+
+    for (const struct product *each = catalogue; each < catalogue + catalogue_count; each++) {
+        int rank = each->sm_count + (text_starts_with(each->name, "GeForce") ? 1000 : 0);
+
+        if (each->capability == arch->capability && rank > best) {
+            best = rank;
+            name = each->name;
+        }
+    }
+    return name;
+}
+
+static bool allows(const struct arch *arch, int64_t least, int64_t most)
+{
+    return arch->max_shared_per_block_optin >= least && arch->max_shared_per_block_optin <= most;
+}
+
+/* The names of the architectures that give a block between `least` and `most` bytes. */
+static json_t *architectures_allowing(int64_t least, int64_t most)
+{
+    json_t *names = json_array();
+
+    for (size_t i = 0; i < arch_count; i++)
+        if (allows(&arch_table[i], least, most))
+            json_array_append_new(names, json_sprintf("sm_%d", arch_table[i].capability));
+    return names;
+}
+
+/* Says a sentence whose {list} is the first `count` of the names, each with a product. */
+static void say_list(struct finding *finding, const char *key, const json_t *names, size_t count)
+{
+    struct text list = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        const char *name = json_string_value(json_array_get(names, i)), *example = NULL;
+        int capability;
+        char suffix;
+
+        if (gpu_parse_capability(name, &capability, &suffix))
+            example = example_of(arch_find(capability));
+        language_add_item(finding->paste->language, name, i, count, &list);
+        if (example)
+            text_add_format(&list, " (%s)", example);
+    }
+    if (count > 0)
+        finding_say(finding, SENTENCE(key, TEXT("list", text_string(&list))));
+    text_free(&list);
+}
+
+static int most_shared_per_block(void)
+{
+    int64_t most = 0;
+
+    for (size_t i = 0; i < arch_count; i++)
+        most = max_of(most, arch_table[i].max_shared_per_block_optin);
+    return (int)most;
+}
+
+static bool fits_on_newest(int64_t required, size_t count)
+{
+    for (size_t i = arch_count - count; i < arch_count; i++)
+        if (!allows(&arch_table[i], required, INT64_MAX))
+            return false;
+    return true;
+}
+
+static void say_where_it_fits(struct finding *finding, int64_t required, int64_t limit)
+{
+    json_t *names = architectures_allowing(required, INT64_MAX);
+    size_t count = json_array_size(names);
+
+    if (count == 0)
+        finding_say(finding,
+                    SENTENCE("error.fits_nowhere", NUMBER("most", most_shared_per_block())));
+    else if (fits_on_newest(required, count))
+        say_list(finding, "error.fits_from", names, 1);
+    else
+        say_list(finding, "error.fits_on", names, count);
+    json_object_set_new(finding->members, "required_bytes", json_integer(required));
+    json_object_set_new(finding->members, "limit_bytes", json_integer(limit));
+    json_object_set_new(finding->members, "fits_on", names);
+}
+
+/* "(0x4018 bytes + 0x10 bytes system, 0x4000 max)"; only 1.x has the second term. */
+static bool scan_static_sizes(const char *at, int64_t *required, int64_t *limit)
+{
+    int64_t system = 0;
+
+    if (!scan_words(&at, "(") || !scan_hex(&at, required) || !scan_words(&at, "bytes") ||
+        (scan_words(&at, "+") && !scan_hex(&at, &system)))
+        return false;
+    *required += system;
+    return scan_past(&at, ",") && scan_hex(&at, limit) && scan_words(&at, "m") &&
+           *required > *limit;
+}
+
+/* Empty if the line names no function. */
+static const char *function_named(const char *at, char out[static 160])
+{
+    if (scan_past(&at, "function '"))
+        snprintf(out, 160, "%.*s", (int)strcspn(at, "'"), at);
+    return out;
+}
+
+void advise_on_static_shared(struct finding *finding)
+{
+    const char *kernel = EXCERPT(function_named(finding->line, (char[160]){0}));
+    int64_t required, limit;
+
+    if (!scan_static_sizes(finding->rest, &required, &limit)) {
+        finding_say(finding, PHRASE("error.static_shared_no_sizes"));
+        finding_say(finding, PHRASE("error.static_shared_step"));
+        return;
+    }
+    finding_say(finding, SENTENCE(*kernel ? "error.static_shared" : "error.static_shared_unnamed",
+                                  TEXT("kernel", kernel), NUMBER("required", required),
+                                  NUMBER("over", required - limit), NUMBER("limit", limit)));
+    finding_say(finding, PHRASE(required > most_shared_per_block() ? "error.static_shared_shrink"
+                                                                   : "error.static_shared_step"));
+    say_where_it_fits(finding, required, limit);
+}
+
+static void say_whose_limit(struct finding *finding, int64_t limit)
+{
+    json_t *names = architectures_allowing(limit, limit);
+
+    if (limit == DEFAULT_SHARED_LIMIT)
+        finding_say(finding, PHRASE("error.limit_of_old"));
+    else
+        say_list(finding, "error.limit_of", names, json_array_size(names));
+    json_decref(names);
+}
+
+void advise_on_triton_shared(struct finding *finding)
+{
+    const char *at = finding->rest;
+    int64_t required, limit;
+
+    /* Every real limit is whole KiB, so any other was cut off. */
+    if (scan_past(&at, "Required:") && scan_count(&at, &required) &&
+        scan_past(&at, "Hardware limit:") && scan_count(&at, &limit) && limit % KIB == 0 &&
+        required > limit) {
+        finding_say(finding, SENTENCE("error.triton", NUMBER("required", required),
+                                      NUMBER("limit", limit), NUMBER("over", required - limit)));
+        say_whose_limit(finding, limit);
+        say_where_it_fits(finding, required, limit);
+    } else {
+        finding_say(finding, PHRASE("error.triton_no_sizes"));
+    }
+    finding_say(finding, PHRASE("error.triton_step"));
+}
+
+struct tightest {
+    const struct kernel *kernel;
+    struct gpu gpu;
+    int threads;
+};
+
+/* Shared memory is left out: too much of it is another error. */
+static struct tightest tightest_kernel(const struct paste *paste)
+{
+    struct tightest tightest = {0};
+
+    for (size_t i = 0; i < paste->kernel_count; i++) {
+        struct tightest each = {&paste->kernels[i]};
+        struct launch launch = launch_of(1, each.kernel->launch.registers);
+
+        if (kernel_gpu(each.kernel, &each.gpu))
+            each.threads = occupancy_largest_block(&each.gpu, &launch);
+        if (each.threads > 0 && (!tightest.kernel || each.threads < tightest.threads))
+            tightest = each;
+    }
+    return tightest;
+}
+
+void advise_on_launch_resources(struct finding *finding)
+{
+    struct tightest tightest = tightest_kernel(finding->paste);
+
+    finding_say(finding, PHRASE("error.launch_resources"));
+    if (!tightest.kernel) {
+        finding_say(finding, PHRASE("error.launch_needs_log"));
+        return;
+    }
+    const char *key =
+        finding->paste->kernel_count == 1 ? "error.launch_largest" : "error.launch_tightest";
+
+    if (tightest.threads == tightest.gpu.arch.max_threads_per_block)
+        key = "error.launch_not_these";
+    finding_say(finding,
+                SENTENCE(key, NUMBER("line", tightest.kernel->line),
+                         NUMBER("registers", tightest.kernel->launch.registers),
+                         TEXT("gpu", tightest.gpu.name), NUMBER("threads", tightest.threads)));
+    json_object_set_new(finding->members, "largest_block", json_integer(tightest.threads));
+}
+
+void advise_on_device_count(struct finding *finding)
+{
+    const char *at = finding->rest, *key = "error.query_other";
+    int64_t code = -1;
+
+    if (scan_digits(&at, &code) || (scan_past(&at, "Error") && scan_digits(&at, &code)))
+        finding_say(finding, SENTENCE("error.query_code", NUMBER("code", code)));
+    else
+        finding_say(finding, PHRASE("error.query_failed"));
+    for (size_t i = 0; i < COUNT_OF(device_count_errors); i++)
+        if (device_count_errors[i].code == code)
+            key = device_count_errors[i].key;
+    if (code != 0)
+        finding_say(finding, PHRASE(key));
+    else
+        text_free(&finding->message);
+}

@@ -1,0 +1,20 @@
+/* What to tell the user about an error, where that depends on figures. */
+#pragma once
+
+#include "read/paste.h"
+
+/* A diagnosis in the making. */
+struct finding {
+    const struct paste *paste;
+    const char *line, *rest; /* the error's line, and what follows the words that it is known by */
+    struct text message;
+    json_t *members; /* for the diagnosis, beside its code, message and line */
+};
+
+void finding_say(struct finding *finding, const struct sentence *sentence);
+
+/* Each says the cause and the next step, and sets any members. */
+void advise_on_static_shared(struct finding *finding);
+void advise_on_triton_shared(struct finding *finding);
+void advise_on_launch_resources(struct finding *finding);
+void advise_on_device_count(struct finding *finding);

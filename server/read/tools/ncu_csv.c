@@ -1,0 +1,344 @@
+#include "read/tools/ncu_csv.h"
+
+#include "read/text/scan.h"
+#include "read/tools/ncu_text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define SEPARATORS ",;"
+#define MAX_CELL_BYTES 128 /* of any that is read, but for the kernel's name */
+
+static const char *const titles[COLUMN_COUNT] = {
+    [COLUMN_ID] = "ID",
+    [COLUMN_PROCESS] = "Process ID",
+    [COLUMN_NAME] = "Kernel Name",
+    [COLUMN_BLOCK] = "Block Size",
+    [COLUMN_GRID] = "Grid Size",
+    [COLUMN_DEVICE] = "Device",
+    [COLUMN_CAPABILITY] = "CC",
+    [COLUMN_METRIC] = "Metric Name",
+    [COLUMN_UNIT] = "Metric Unit",
+    [COLUMN_VALUE] = "Metric Value",
+    [COLUMN_MINIMUM] = "Minimum",
+    [COLUMN_MAXIMUM] = "Maximum",
+    [COLUMN_AVERAGE] = "Average",
+};
+
+/* The details page as it is printed now and was before, for rows whose header was lost. */
+static const struct csv_layout usual_layouts[] = {
+    {.width = 20,
+     .places = {[COLUMN_ID] = 1,
+                [COLUMN_PROCESS] = 2,
+                [COLUMN_NAME] = 5,
+                [COLUMN_BLOCK] = 8,
+                [COLUMN_GRID] = 9,
+                [COLUMN_DEVICE] = 10,
+                [COLUMN_CAPABILITY] = 11,
+                [COLUMN_METRIC] = 13,
+                [COLUMN_UNIT] = 14,
+                [COLUMN_VALUE] = 15}},
+    {.width = 20,
+     .places = {[COLUMN_ID] = 1,
+                [COLUMN_PROCESS] = 2,
+                [COLUMN_NAME] = 5,
+                [COLUMN_METRIC] = 10,
+                [COLUMN_UNIT] = 11,
+                [COLUMN_VALUE] = 12}},
+};
+
+/* A cell as a string; empty if it is absent or too long. */
+struct cell {
+    char text[MAX_CELL_BYTES];
+};
+
+static struct cell cell_of(struct span span)
+{
+    struct cell cell = {{0}};
+
+    if (span.size > 0 && span.size < sizeof cell.text)
+        memcpy(cell.text, span.text, span.size);
+    return cell;
+}
+
+static bool spans_equal(struct span a, struct span b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.text, b.text, a.size) == 0);
+}
+
+static const char *closing_quote(const char *text)
+{
+    while ((text = strchr(text, '"')) && text[1] == '"')
+        text += 2;
+    return text;
+}
+
+/* The cursor is NULL after the last cell. A cell that was cut off within its quotes is no cell. */
+static bool next_cell(const char **at, char separator, struct span *cell)
+{
+    if (!*at)
+        return false;
+    const char *start = *at + (**at == ' ');
+    bool is_quoted = *start == '"';
+    const char *end = is_quoted ? closing_quote(++start) : strchrnul(start, separator);
+
+    if (!end)
+        return false;
+    *cell = (struct span){start, (size_t)(end - start)};
+    end = strchr(end, separator);
+    *at = end ? end + 1 : NULL;
+    return true;
+}
+
+/* Picks out the layout's columns, and returns how many cells there are in all. */
+static int split_row(const struct csv_layout *layout, const char *text,
+                     struct span row[COLUMN_COUNT])
+{
+    struct span cell;
+    int place = 0;
+
+    memset(row, 0, COLUMN_COUNT * sizeof *row);
+    while (next_cell(&text, layout->separator, &cell)) {
+        place++;
+        for (int column = 0; cell.size > 0 && column < COLUMN_COUNT; column++)
+            if (layout->places[column] == place)
+                row[column] = cell;
+    }
+    return place;
+}
+
+static bool to_metric(struct span span, enum metric *metric, bool *is_raw)
+{
+    struct cell cell = cell_of(span);
+    const char *at = cell.text;
+
+    return ncu_scan_metric(&at, metric, is_raw) && !*at;
+}
+
+static int64_t to_unit(struct span span)
+{
+    struct cell cell = cell_of(span);
+
+    return ncu_scan_unit(&(const char *){cell.text});
+}
+
+static struct figure to_figure(struct span span, enum metric metric, int64_t unit)
+{
+    struct cell cell = cell_of(span);
+
+    return ncu_scan_figure(&(const char *){cell.text}, metric, unit);
+}
+
+static bool to_shape(struct span span, int64_t dims[3])
+{
+    struct cell cell = cell_of(span);
+
+    if (scan_shape(&(const char *){cell.text}, dims))
+        return true;
+    dims[0] = to_figure(span, METRIC_GRID, 0).value;
+    dims[1] = dims[2] = 1;
+    return dims[0] > 0 || span.size == 0;
+}
+
+/* COLUMN_COUNT for a title that is of no use. */
+static int column_titled(struct span title)
+{
+    enum metric metric;
+    bool is_raw;
+
+    for (int column = COLUMN_ID; column < COLUMN_COUNT; column++)
+        if (spans_equal(title, (struct span){titles[column], strlen(titles[column])}))
+            return column;
+    return title.size > 0 && to_metric(title, &metric, &is_raw) ? (int)metric : COLUMN_COUNT;
+}
+
+static bool scan_titles(const char *text, char separator, struct csv_layout *layout)
+{
+    const int *places = layout->places;
+    struct span title;
+
+    *layout = (struct csv_layout){.separator = separator};
+    while (next_cell(&text, separator, &title)) {
+        int column = column_titled(title);
+
+        layout->width++;
+        if (column < COLUMN_COUNT)
+            layout->places[column] = layout->width;
+    }
+    if (places[COLUMN_METRIC])
+        return places[COLUMN_VALUE] || places[COLUMN_MAXIMUM];
+    return (places[COLUMN_NAME] && places[COLUMN_PROCESS]) ||
+           (places[METRIC_REGISTERS] &&
+            (places[COLUMN_NAME] || places[METRIC_THREADS] || places[COLUMN_BLOCK]));
+}
+
+static bool read_header(struct paste *paste, struct ncu_csv *reader, const struct line *line)
+{
+    struct csv_layout layout;
+
+    if (!strstr(line->text, " Name") && !strstr(line->text, "launch__"))
+        return false;
+    for (const char *separator = SEPARATORS; *separator; separator++)
+        if (scan_titles(line->text, *separator, &layout)) {
+            ncu_record_finish(paste, &reader->record);
+            reader->layout = layout;
+            reader->awaits_units = !layout.places[COLUMN_METRIC];
+            return true;
+        }
+    if (!strstr(line->text, "Host Name Kernel Name"))
+        return false;
+    paste_warn(paste, "profile_no_separators", line->number,
+               SENTENCE("paste.profile_no_separators", NUMBER("line", line->number)));
+    return true;
+}
+
+static bool is_number(struct span cell)
+{
+    return cell.size > 0 && isdigit((unsigned char)cell.text[0]);
+}
+
+static void guess_layout(struct csv_layout *found, const char *text)
+{
+    struct span row[COLUMN_COUNT];
+    enum metric metric;
+    bool is_raw;
+
+    if (!isdigit((unsigned char)text[*text == '"']))
+        return;
+    char separator = text[strspn(text, "\"0123456789")];
+
+    for (size_t i = 0; separator && strchr(SEPARATORS, separator) && i < COUNT_OF(usual_layouts);
+         i++) {
+        struct csv_layout layout = usual_layouts[i];
+
+        layout.separator = separator;
+        split_row(&layout, text, row);
+        if (to_metric(row[COLUMN_METRIC], &metric, &is_raw))
+            *found = layout;
+    }
+}
+
+/* False if the cells are out of place, as when a name's commas lost their quotes. */
+static bool begin_launch(struct paste *paste, struct ncu_csv *reader, const struct span *row,
+                         int line)
+{
+    struct record *record = &reader->record;
+    struct cell capability = cell_of(row[COLUMN_CAPABILITY]);
+
+    ncu_record_finish(paste, record);
+    if (!to_shape(row[COLUMN_BLOCK], record->block_dims) ||
+        !to_shape(row[COLUMN_GRID], record->grid_dims))
+        return false;
+    memcpy(reader->launch, row, sizeof reader->launch);
+    record->line = line;
+    record->has_header = true;
+    record->name = row[COLUMN_NAME];
+    record->capability = ncu_scan_capability(&(const char *){capability.text});
+    if (!record->capability)
+        record->capability = (int)to_figure(row[COLUMN_DEVICE], METRIC_DEVICE, 0).value;
+    return true;
+}
+
+static bool is_same_launch(const struct ncu_csv *reader, const struct span *row)
+{
+    for (int column = COLUMN_ID; column <= COLUMN_CAPABILITY; column++)
+        if (!spans_equal(row[column], reader->launch[column]))
+            return false;
+    return reader->record.line != 0;
+}
+
+static struct figure figure_in_row(const struct span *row, enum metric metric)
+{
+    int64_t unit = to_unit(row[COLUMN_UNIT]);
+    struct figure figures[STATISTIC_COUNT];
+
+    if (row[COLUMN_VALUE].size > 0)
+        return to_figure(row[COLUMN_VALUE], metric, unit);
+    for (int statistic = 0; statistic < STATISTIC_COUNT; statistic++)
+        figures[statistic] = to_figure(row[COLUMN_MINIMUM + statistic], metric, unit);
+    return ncu_summarise(metric, figures);
+}
+
+static bool read_details(struct paste *paste, struct ncu_csv *reader, const struct span *row,
+                         int line)
+{
+    enum metric metric;
+    bool is_raw, is_wanted = to_metric(row[COLUMN_METRIC], &metric, &is_raw);
+    const struct figure *earlier = is_wanted ? &reader->record.figures[metric] : NULL;
+    bool is_repeated = earlier && earlier->line && earlier->is_raw == is_raw;
+
+    if ((is_repeated || !is_same_launch(reader, row)) && !begin_launch(paste, reader, row, line))
+        return false;
+    if (is_wanted) {
+        struct figure figure = figure_in_row(row, metric);
+
+        figure.line = line;
+        figure.is_raw = is_raw;
+        ncu_record_add(paste, &reader->record, metric, figure);
+    }
+    return true;
+}
+
+static bool read_raw(struct paste *paste, struct ncu_csv *reader, const struct span *row, int line)
+{
+    if (!begin_launch(paste, reader, row, line))
+        return false;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        struct figure figure = to_figure(row[metric], metric, reader->layout.units[metric]);
+
+        figure.line = row[metric].size > 0 ? line : 0;
+        if (figure.line)
+            ncu_record_add(paste, &reader->record, metric, figure);
+    }
+    return true;
+}
+
+static bool read_units(struct ncu_csv *reader, const struct span *row)
+{
+    bool is_awaited = reader->awaits_units;
+
+    reader->awaits_units = false;
+    if (!is_awaited || row[COLUMN_NAME].size > 0 || is_number(row[METRIC_REGISTERS]))
+        return false;
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        reader->layout.units[metric] = to_unit(row[metric]);
+    return true;
+}
+
+/* Other text may follow a table, and have commas too. */
+static bool is_row(const struct csv_layout *layout, const struct span *row, int width)
+{
+    const int *places = layout->places;
+
+    if (width < max_of(places[COLUMN_METRIC], max_of(places[COLUMN_NAME], 2)))
+        return false;
+    if (places[COLUMN_PROCESS])
+        return is_number(row[COLUMN_PROCESS]) && (!places[COLUMN_ID] || is_number(row[COLUMN_ID]));
+    return is_number(row[COLUMN_VALUE]) || is_number(row[COLUMN_MAXIMUM]) ||
+           is_number(row[METRIC_REGISTERS]) ||
+           to_figure(row[COLUMN_VALUE], METRIC_CACHE_PREFERENCE, 0).is_valid;
+}
+
+bool ncu_csv_read(struct paste *paste, struct ncu_csv *reader, const struct line *line)
+{
+    const struct csv_layout *layout = &reader->layout;
+    struct span row[COLUMN_COUNT];
+
+    if (read_header(paste, reader, line))
+        return true;
+    if (!layout->separator)
+        guess_layout(&reader->layout, line->text);
+    if (!layout->separator)
+        return false;
+    int width = split_row(layout, line->text, row);
+
+    if (read_units(reader, row))
+        return true;
+    if (!is_row(layout, row, width))
+        return false;
+    if (width > layout->width || !(layout->places[COLUMN_METRIC] ? read_details : read_raw)(
+                                     paste, reader, row, line->number))
+        paste_warn(paste, "profile_misaligned", line->number,
+                   SENTENCE("paste.profile_misaligned", NUMBER("line", line->number)));
+    return true;
+}

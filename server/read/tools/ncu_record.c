@@ -1,0 +1,188 @@
+#include "read/tools/ncu_record.h"
+
+#include <string.h>
+
+void ncu_record_add(struct paste *paste, struct record *record, enum metric metric,
+                    struct figure figure)
+{
+    const struct figure *earlier = &record->figures[metric];
+
+    /* --metrics prints a figure by its raw name beside a section that has it by its label. */
+    if (earlier->line && earlier->is_raw == figure.is_raw)
+        ncu_record_finish(paste, record);
+    if (!record->line)
+        record->line = figure.line;
+    record->figures[metric] = figure;
+}
+
+static int64_t value_of(const struct record *record, enum metric metric)
+{
+    return record->figures[metric].is_valid ? record->figures[metric].value : KERNEL_UNKNOWN;
+}
+
+static void warn(struct paste *paste, const char *key, int line, enum metric metric)
+{
+    paste_warn(paste, key + sizeof "paste", line,
+               SENTENCE(key, NUMBER("line", line), TEXT("metric", ncu_metric_label(metric))));
+}
+
+/* 0 if the dimensions are unknown, or hold more than `max`. */
+static int64_t product_of(const int64_t dims[3], int64_t max)
+{
+    int64_t product = 1;
+
+    for (int axis = 0; axis < 3; axis++)
+        if (__builtin_mul_overflow(product, dims[axis], &product) || product > max)
+            return 0;
+    return product;
+}
+
+/* The row has the last word on the size, and the header adds the shape. */
+static void settle_shape(int64_t size, const int64_t dims[3], int64_t max, int64_t *out_size,
+                         int64_t out_dims[3])
+{
+    int64_t product = product_of(dims, max);
+
+    if (product && (size == KERNEL_UNKNOWN || size == product)) {
+        *out_size = product;
+        memcpy(out_dims, dims, 3 * sizeof *dims);
+    } else if (size != KERNEL_UNKNOWN && size <= INT32_MAX) {
+        *out_size = out_dims[0] = size;
+        out_dims[1] = out_dims[2] = 1;
+    }
+}
+
+static void settle_shapes(struct paste *paste, const struct record *record, struct launch *launch)
+{
+    int64_t threads = value_of(record, METRIC_THREADS);
+    int64_t headed = product_of(record->block_dims, INT32_MAX);
+    bool differs = headed && threads != KERNEL_UNKNOWN && threads != headed;
+    bool is_swapped = differs && threads == product_of(record->grid_dims, INT32_MAX);
+
+    if (differs && !is_swapped)
+        warn(paste, "paste.profile_header_differs", record->figures[METRIC_THREADS].line,
+             METRIC_THREADS);
+    settle_shape(threads, is_swapped ? record->grid_dims : record->block_dims, INT32_MAX,
+                 &launch->threads, launch->block_dims);
+    settle_shape(value_of(record, METRIC_GRID), is_swapped ? record->block_dims : record->grid_dims,
+                 INT64_MAX, &launch->grid, launch->grid_dims);
+}
+
+static int capability_of(const struct record *record)
+{
+    int64_t major = value_of(record, METRIC_MAJOR), minor = value_of(record, METRIC_MINOR);
+
+    if (record->capability)
+        return record->capability;
+    if (major != KERNEL_UNKNOWN && minor != KERNEL_UNKNOWN)
+        return (int)(major * 10 + minor);
+    return (int)max_of(value_of(record, METRIC_DEVICE), 0);
+}
+
+/* Block Limit Barriers stops at the block slots, and 13 to 16 barriers all allow 4 of 64. */
+static void infer_barriers(struct paste *paste, const struct record *record, struct kernel *kernel)
+{
+    const struct arch *arch = arch_find(kernel->capability);
+    int64_t limit = value_of(record, METRIC_LIMIT_BARRIERS);
+
+    if (!arch || !arch->barriers_per_sm || limit <= 0 || limit >= arch->max_blocks_per_sm)
+        return;
+    int64_t fewest = arch->barriers_per_sm / (limit + 1) + 1;
+
+    if (fewest == min_of(arch->barriers_per_sm / limit, MAX_BARRIERS_PER_BLOCK))
+        kernel->launch.barriers = fewest;
+    else
+        warn(paste, "paste.profile_barriers_unknown", record->figures[METRIC_LIMIT_BARRIERS].line,
+             METRIC_LIMIT_BARRIERS);
+}
+
+static double fraction_of(const struct record *record, enum metric metric)
+{
+    int64_t hundredths = value_of(record, metric);
+
+    return hundredths == KERNEL_UNKNOWN ? KERNEL_UNKNOWN : (double)hundredths / 10000;
+}
+
+static struct kernel kernel_of(struct paste *paste, const struct record *record)
+{
+    struct kernel kernel = kernel_unknown("ncu", record->line);
+
+    kernel.capability = capability_of(record);
+    kernel.launch.registers = value_of(record, METRIC_REGISTERS);
+    kernel.launch.cache_preference = value_of(record, METRIC_CACHE_PREFERENCE);
+    kernel.launch.barriers = value_of(record, METRIC_BARRIERS);
+    kernel.launch.sm_count = value_of(record, METRIC_SM_COUNT);
+    kernel.profile.occupancy = fraction_of(record, METRIC_OCCUPANCY);
+    kernel.profile.achieved_occupancy = fraction_of(record, METRIC_ACHIEVED_OCCUPANCY);
+    for (int resource = 0; resource < RESOURCE_COUNT; resource++)
+        kernel.profile.limits[resource] = value_of(record, METRIC_LIMIT_BLOCKS + resource);
+    settle_shapes(paste, record, &kernel.launch);
+    if (kernel.launch.barriers == KERNEL_UNKNOWN)
+        infer_barriers(paste, record, &kernel);
+    ncu_settle_shared(record, &kernel);
+    return kernel;
+}
+
+static void warn_of_doubts(struct paste *paste, const struct record *record)
+{
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const struct figure *figure = &record->figures[metric];
+
+        if (figure->line && !figure->is_valid)
+            warn(paste, "paste.profile_unreadable", figure->line, metric);
+        else if (figure->lacks_unit)
+            warn(paste, "paste.profile_no_unit", figure->line, metric);
+        else if (figure->is_varying && metric <= METRIC_DYNAMIC_SHARED)
+            warn(paste, "paste.profile_varies", figure->line, metric);
+    }
+}
+
+static void warn_of_gaps(struct paste *paste, const struct kernel *kernel)
+{
+    if (kernel->launch.threads == KERNEL_UNKNOWN)
+        warn(paste, "paste.profile_no_block", kernel->line, METRIC_THREADS);
+    if (kernel->launch.static_shared == KERNEL_UNKNOWN)
+        warn(paste, "paste.profile_no_shared", kernel->line, METRIC_STATIC_SHARED);
+    if (kernel->launch.dynamic_shared == KERNEL_UNKNOWN)
+        warn(paste, "paste.profile_no_shared", kernel->line, METRIC_DYNAMIC_SHARED);
+}
+
+/* A name that ran together with a neighbouring line may hold a path or a host. */
+static bool is_plain_name(struct span name)
+{
+    for (const char *mark = "/\\@"; name.size > 0 && *mark; mark++)
+        if (memchr(name.text, *mark, name.size))
+            return false;
+    return name.size > 0;
+}
+
+/* One stray line such as "Block Size 256" is not yet a profile. */
+static bool is_profile(const struct record *record)
+{
+    int count = 0;
+
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        count += record->figures[metric].is_valid;
+    return record->has_header || count > 2 || record->figures[METRIC_REGISTERS].line;
+}
+
+static void add_launch(struct paste *paste, const struct record *record)
+{
+    warn_of_doubts(paste, record);
+    if (!record->figures[METRIC_REGISTERS].is_valid) {
+        warn(paste, "paste.profile_no_registers", record->line, METRIC_REGISTERS);
+        return;
+    }
+    struct kernel kernel = kernel_of(paste, record);
+
+    warn_of_gaps(paste, &kernel);
+    paste_add_kernel(paste, &kernel, is_plain_name(record->name) ? record->name.text : NULL,
+                     record->name.size);
+}
+
+void ncu_record_finish(struct paste *paste, struct record *record)
+{
+    if (is_profile(record))
+        add_launch(paste, record);
+    *record = (struct record){0};
+}

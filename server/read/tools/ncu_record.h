@@ -1,0 +1,32 @@
+/* One profiled launch as its rows are gathered, whichever form they come in. */
+#pragma once
+
+#include "read/paste.h"
+#include "read/tools/ncu_metrics.h"
+
+/* Part of a line. */
+struct span {
+    const char *text;
+    size_t size;
+};
+
+/* Start from {0}. */
+struct record {
+    int line; /* of its header or first row; 0 while it is empty */
+    bool has_header;
+    struct span name;
+    int capability;                      /* 0 if unknown */
+    int64_t block_dims[3], grid_dims[3]; /* zeros if unknown */
+    struct figure figures[METRIC_COUNT];
+};
+
+/* Adds a figure. One that the launch already has begins the next launch, whose header is lost. */
+void ncu_record_add(struct paste *paste, struct record *record, enum metric metric,
+                    struct figure figure);
+
+/* Adds the launch to the paste's kernels, or warns why not, and empties the record. */
+void ncu_record_finish(struct paste *paste, struct record *record);
+
+/* Sets the kernel's sizes of shared memory, which may have been rounded to Kbyte. The rest of the
+ * kernel must have been set. */
+void ncu_settle_shared(const struct record *record, struct kernel *kernel);

@@ -1,0 +1,175 @@
+#include "read/tools/ncu_text.h"
+
+#include "read/text/scan.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* What may stand between cells, once a table was retyped or made into Markdown. */
+#define CELL_GAP " |:="
+
+int ncu_scan_capability(const char **at)
+{
+    struct decimal number;
+
+    if (!scan_decimal(at, &number) || decimal_value(number) >= 100)
+        return 0;
+    double tenths = decimal_value((struct decimal){number.digits * 10, number.places});
+
+    return tenths == (int)tenths ? (int)tenths : 0;
+}
+
+static bool scan_numbered(const char **at, const char *words, int64_t *number)
+{
+    const char *text = *at;
+
+    if (!scan_words(&text, words) || !scan_digits(&text, number))
+        return false;
+    *at = text;
+    return true;
+}
+
+/* "(600, 1, 1)x(128, 1, 1)": the grid comes first. */
+static bool scan_shapes(const char **at, struct record *header)
+{
+    const char *text = *at;
+    int64_t grid[3];
+
+    if (!scan_shape(&text, grid) || !scan_words(&text, "x") ||
+        !scan_shape(&text, header->block_dims))
+        return false;
+    memcpy(header->grid_dims, grid, sizeof grid);
+    *at = text;
+    return true;
+}
+
+/* ", Block Size 256, Grid Size 32", in old summaries. */
+static bool scan_sizes(const char **at, struct record *header)
+{
+    const char *text = *at;
+    int64_t threads, grid;
+
+    if (!scan_numbered(&text, ", Block Size", &threads) ||
+        !scan_numbered(&text, ", Grid Size", &grid) || !scan_words(&text, ", Device"))
+        return false;
+    memcpy(header->block_dims, (int64_t[]){threads, 1, 1}, sizeof header->block_dims);
+    memcpy(header->grid_dims, (int64_t[]){grid, 1, 1}, sizeof header->grid_dims);
+    *at = text;
+    return true;
+}
+
+static bool scan_context(const char **at)
+{
+    const char *text = *at;
+    int64_t number;
+
+    return scan_numbered(&text, ", Context", &number) && scan_words(&text, ", Stream");
+}
+
+/* ", 2021-Mar-03 10:00:00", in old headers. */
+static bool starts_date(const char *text)
+{
+    int64_t year;
+
+    return scan_numbered(&text, ",", &year) && year >= 2000 && *text == '-';
+}
+
+/* The name may hold anything, so it is whatever precedes the first part that is known. */
+static bool scan_header(const char *text, struct record *header)
+{
+    const char *date = NULL;
+
+    for (const char *end = text; (end = strpbrk(end, "(,")); end++) {
+        const char *at = end;
+
+        date = !date && starts_date(end) ? end : date;
+        if (*end == '(' ? !scan_shapes(&at, header)
+                        : !scan_sizes(&at, header) && !scan_context(&at))
+            continue;
+        end = date ? date : end;
+        header->name = (struct span){text, (size_t)(end - text) - (end > text && end[-1] == ' ')};
+        if (scan_past(&at, ", CC"))
+            header->capability = ncu_scan_capability(&at);
+        return true;
+    }
+    return false;
+}
+
+static bool read_header(struct paste *paste, struct ncu_text *reader, const struct line *line)
+{
+    struct record header = {.line = line->number, .has_header = true};
+
+    if (!scan_header(line->text, &header))
+        return false;
+    if (!header.capability && !strstr(line->text, "Device") && strstr(line->text, "Invocations"))
+        header.capability = reader->device_capability;
+    ncu_record_finish(paste, &reader->record);
+    reader->record = header;
+    return true;
+}
+
+static bool read_device_heading(struct ncu_text *reader, const char *text)
+{
+    int64_t index;
+
+    if (!scan_numbered(&text, "Device", &index) || !scan_words(&text, ", CC"))
+        return false;
+    reader->device_capability = ncu_scan_capability(&text);
+    return true;
+}
+
+/* One value, or a summary's three. */
+static struct figure scan_values(const char **at, enum metric metric, int64_t unit)
+{
+    struct figure figures[STATISTIC_COUNT] = {0};
+    int count = 0;
+
+    do {
+        figures[count++] = ncu_scan_figure(at, metric, unit);
+        *at += strspn(*at, CELL_GAP);
+    } while (count < STATISTIC_COUNT && isdigit((unsigned char)**at));
+    if (count == STATISTIC_COUNT)
+        return ncu_summarise(metric, figures);
+    figures[0].is_valid = figures[0].is_valid && count == 1;
+    return figures[0];
+}
+
+static bool read_row(struct paste *paste, struct ncu_text *reader, const char **at, int line)
+{
+    enum metric metric;
+    bool is_raw;
+
+    *at += strspn(*at, CELL_GAP);
+    if (!ncu_scan_metric(at, &metric, &is_raw))
+        return false;
+    *at += strspn(*at, CELL_GAP);
+    const char *after_name = *at;
+    int64_t unit = ncu_scan_unit(at);
+    bool is_row = *at != after_name;
+
+    *at += strspn(*at, CELL_GAP);
+    is_row = is_row || isdigit((unsigned char)**at);
+    struct figure figure = scan_values(at, metric, unit);
+
+    if (!is_row && !figure.is_valid)
+        return false; /* a sentence that starts like a label */
+    figure.line = line;
+    figure.is_raw = is_raw;
+    ncu_record_add(paste, &reader->record, metric, figure);
+    if (metric <= METRIC_DYNAMIC_SHARED)
+        reader->last_row = line;
+    return true;
+}
+
+void ncu_text_read(struct paste *paste, struct ncu_text *reader, const struct line *line)
+{
+    const char *at = line->text;
+
+    if (text_starts_with(at, "--------")) {
+        reader->has_rules = true;
+    } else if (!read_device_heading(reader, at) && !read_header(paste, reader, line)) {
+        /* A table copied from the window has two metrics to a line. */
+        while (read_row(paste, reader, &at, line->number))
+            continue;
+    }
+}

@@ -1,0 +1,251 @@
+/* Pairs each kernel that ptxas or nvlink names with the figures that follow it. */
+#include "read/tools/ptxas_message.h"
+
+#define MAX_OPEN_ENTRIES 256 /* jobs of a parallel build */
+
+/* A function that was named, and whose "Used" line has not come. */
+struct entry {
+    struct build_record record;
+    bool is_lost; /* that line will never come */
+    bool has_properties, awaits_frame;
+};
+
+/* The state of one tool. */
+struct pairing {
+    struct build_log *log;
+    struct text lost; /* a stack of the entries, by their ordinal, that no figures follow */
+    size_t lost_seen;
+    int entries_seen;
+    struct entry open[MAX_OPEN_ENTRIES];
+    size_t open_count;
+    /* Properties without an entry: a device function, or a kernel whose first line is missing. */
+    struct entry loose;
+    bool is_guessing; /* since the last time that no entry was open */
+};
+
+/* Matches entries and figures like brackets. Otherwise one deleted line would hand every later
+ * kernel its neighbour's figures. */
+static void find_lost_entries(const struct lines *lines, struct pairing *pairings)
+{
+    struct ptxas_messages messages = {lines};
+    struct ptxas_message message;
+    int ordinals[] = {[TOOL_PTXAS] = 0, [TOOL_NVLINK] = 0};
+
+    while (ptxas_message_next(&messages, &message)) {
+        struct text *lost = &pairings[message.record.tool].lost;
+        int *ordinal = &ordinals[message.record.tool];
+
+        if (message.kind == MESSAGE_ENTRY) {
+            ++*ordinal;
+            text_add_bytes(lost, (const char *)ordinal, sizeof *ordinal);
+        } else if (message.kind == MESSAGE_USED && lost->size > 0) {
+            lost->size -= sizeof *ordinal;
+        }
+    }
+}
+
+static bool next_entry_is_lost(struct pairing *pairing)
+{
+    const int ordinal = ++pairing->entries_seen;
+    bool is_lost = pairing->lost_seen < pairing->lost.size &&
+                   memcmp(pairing->lost.data + pairing->lost_seen, &ordinal, sizeof ordinal) == 0;
+
+    pairing->lost_seen += is_lost ? sizeof ordinal : 0;
+    return is_lost;
+}
+
+static void warn(const struct pairing *pairing, const char *key, int line)
+{
+    build_log_warn(pairing->log->paste, key, line);
+}
+
+static struct build_record close_entry(struct pairing *pairing, struct entry *entry)
+{
+    struct build_record record = entry->record;
+    const struct entry *end = pairing->open + --pairing->open_count;
+
+    memmove(entry, entry + 1, (size_t)(end - entry) * sizeof *entry);
+    return record;
+}
+
+static void give_up(struct pairing *pairing, struct entry *entry)
+{
+    warn(pairing, "log.no_figures", close_entry(pairing, entry).line);
+}
+
+static void on_entry(struct pairing *pairing, const struct ptxas_message *message)
+{
+    if (pairing->open_count == MAX_OPEN_ENTRIES)
+        give_up(pairing, pairing->open);
+    pairing->open[pairing->open_count++] =
+        (struct entry){message->record, .is_lost = next_entry_is_lost(pairing)};
+    pairing->loose = (struct entry){0};
+}
+
+static struct entry *entry_named(struct pairing *pairing, const struct build_record *record)
+{
+    for (struct entry *entry = pairing->open; entry < pairing->open + pairing->open_count; entry++)
+        if (record->name && !entry->has_properties &&
+            entry->record.name_size == record->name_size &&
+            memcmp(entry->record.name, record->name, record->name_size) == 0)
+            return entry;
+    return NULL;
+}
+
+/* An entry that goes on after a later one began is part of a parallel build, so the figures that
+ * are missing are the later one's. */
+static void revive(struct pairing *pairing, struct entry *entry)
+{
+    struct entry *last = &pairing->open[pairing->open_count - 1];
+
+    while (last > entry && last->is_lost)
+        last--;
+    if (entry->is_lost && last > entry) {
+        entry->is_lost = false;
+        last->is_lost = true;
+    }
+}
+
+static void on_properties(struct pairing *pairing, const struct ptxas_message *message)
+{
+    struct entry *entry = entry_named(pairing, &message->record);
+
+    if (entry) {
+        revive(pairing, entry);
+    } else {
+        entry = &pairing->loose;
+        entry->record = message->record;
+    }
+    for (size_t i = 0; i < pairing->open_count; i++)
+        pairing->open[i].awaits_frame &= !pairing->open[i].is_lost;
+    entry->has_properties = entry->awaits_frame = true;
+}
+
+/* The first function whose properties lack their line; else a kernel that lacks both. */
+static struct entry *owner_of_frame(struct pairing *pairing, int line)
+{
+    struct entry *owner = pairing->loose.awaits_frame ? &pairing->loose : NULL;
+
+    for (size_t i = pairing->open_count; i-- > 0;)
+        if (pairing->open[i].awaits_frame) {
+            pairing->is_guessing |= owner != NULL;
+            owner = &pairing->open[i];
+        }
+    if (owner)
+        return owner;
+    if (pairing->open_count == 1 && !pairing->open->has_properties)
+        return pairing->open;
+    pairing->loose = (struct entry){build_record_unknown(TOOL_PTXAS, line)};
+    return &pairing->loose;
+}
+
+static void on_frame(struct pairing *pairing, const struct ptxas_message *message)
+{
+    struct entry *owner = owner_of_frame(pairing, message->record.line);
+
+    build_record_fill(&owner->record, &message->record);
+    owner->has_properties = true;
+    owner->awaits_frame = false;
+    if (message->is_cut)
+        warn(pairing, "log.cut_record", message->record.line);
+}
+
+/* First in, first out, among the entries for the same target. Lost ones before it are given up. */
+static struct entry *owner_of_figures(struct pairing *pairing, const struct build_record *used)
+{
+    struct entry *owner = NULL;
+
+    while (pairing->open_count > 0 && pairing->open->is_lost) {
+        give_up(pairing, pairing->open);
+        pairing->is_guessing = true;
+    }
+    for (struct entry *entry = pairing->open; entry < pairing->open + pairing->open_count;
+         entry++) {
+        if (used->capability && entry->record.capability &&
+            !build_record_same_target(used, &entry->record))
+            continue;
+        pairing->is_guessing |= owner != NULL;
+        if (!owner || (owner->is_lost && !entry->is_lost))
+            owner = entry;
+    }
+    return owner;
+}
+
+/* The name, target and frame that belong to these figures, as far as the log has them. */
+static struct build_record take_heading(struct pairing *pairing, const struct build_record *used)
+{
+    struct entry *owner = owner_of_figures(pairing, used);
+    bool has_loose = pairing->loose.has_properties;
+    struct build_record heading = has_loose ? pairing->loose.record : *used;
+
+    if (owner) {
+        heading = close_entry(pairing, owner);
+        if (pairing->is_guessing || has_loose)
+            paste_warn(pairing->log->paste, "interleaved", used->line,
+                       SENTENCE("log.interleaved", NUMBER("line", used->line),
+                                NUMBER("named", heading.line)));
+    }
+    pairing->is_guessing &= pairing->open_count > 0;
+    pairing->loose = (struct entry){0};
+    return heading;
+}
+
+static void on_used(struct pairing *pairing, const struct ptxas_message *message)
+{
+    struct build_record record = message->record, heading = take_heading(pairing, &record);
+
+    if (record.figures[FIGURE_REGISTERS] == KERNEL_UNKNOWN) {
+        warn(pairing, "log.no_registers", record.line);
+        return;
+    }
+    record.is_shared_approximate = message->is_cut && !message->is_past_shared;
+    if (message->is_cut)
+        warn(pairing, "log.cut_record", record.line);
+    if (record.figures[FIGURE_SHARED] == KERNEL_UNKNOWN && !record.is_shared_approximate)
+        record.figures[FIGURE_SHARED] = 0;
+    build_record_fill(&record, &heading);
+    record.name = heading.name;
+    record.name_size = heading.name_size;
+    record.line = heading.line;
+    if (!record.capability) {
+        record.capability = heading.capability;
+        record.suffix = heading.suffix;
+    }
+    build_log_add(pairing->log, &record);
+}
+
+static void (*const handlers[MESSAGE_TIME + 1])(struct pairing *, const struct ptxas_message *) = {
+    [MESSAGE_ENTRY] = on_entry,
+    [MESSAGE_PROPERTIES] = on_properties,
+    [MESSAGE_FRAME] = on_frame,
+    [MESSAGE_USED] = on_used,
+};
+
+/* A line cut just before ", 512 bytes smem" looks whole. Only the last one is likely to be. */
+static void doubt_last_message(struct paste *paste, const struct ptxas_message *last)
+{
+    if (last->kind == MESSAGE_USED && !last->is_cut && !last->is_past_shared)
+        build_log_warn(paste, "log.perhaps_cut", last->record.line);
+}
+
+static void finish(struct pairing *pairing)
+{
+    while (pairing->open_count > 0)
+        give_up(pairing, pairing->open);
+    text_free(&pairing->lost);
+}
+
+void ptxas_read(struct build_log *log)
+{
+    struct pairing pairings[] = {[TOOL_PTXAS] = {log}, [TOOL_NVLINK] = {log}};
+    struct ptxas_messages messages = {&log->paste->lines};
+    struct ptxas_message message = {MESSAGE_TIME};
+
+    find_lost_entries(messages.lines, pairings);
+    while (ptxas_message_next(&messages, &message))
+        if (handlers[message.kind])
+            handlers[message.kind](&pairings[message.record.tool], &message);
+    doubt_last_message(log->paste, &message);
+    for (size_t i = 0; i < COUNT_OF(pairings); i++)
+        finish(&pairings[i]);
+}

@@ -1,0 +1,263 @@
+#include "read/tools/ptxas_message.h"
+
+#include "read/text/scan.h"
+
+#include <ctype.h>
+
+#define QUOTES "'\"`"
+#define MAX_PREFIX_BYTES 20 /* "nvlink : info : " and some slack */
+#define NO_FIGURE FIGURE_COUNT
+
+/* What may follow a number in a list. Where one begins another, the longer comes first. */
+static const struct item {
+    const char *words;
+    enum build_figure figure;
+    bool is_past_shared;
+} items[] = {
+    {"registers", FIGURE_REGISTERS},
+    {"barriers", FIGURE_BARRIERS},
+    {"bytes smem", FIGURE_SHARED, true},
+    {"bytes cmem[", NO_FIGURE, true},
+    {"bytes stack frame", FIGURE_STACK},
+    {"bytes cumulative stack size", FIGURE_STACK},
+    {"stack", FIGURE_STACK},
+    {"bytes spill stores", FIGURE_SPILL_STORES},
+    {"bytes spill loads", FIGURE_SPILL_LOADS},
+    {"bytes lmem", NO_FIGURE},
+    {"bytes gmem", NO_FIGURE},
+    {"textures", NO_FIGURE, true},
+    {"surfaces", NO_FIGURE, true},
+    {"samplers", NO_FIGURE, true},
+};
+
+static bool is_name_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || c == '$';
+}
+
+static bool skip_quote(const char **at)
+{
+    const char *text = *at + strspn(*at, " ");
+
+    if (!*text || !strchr(QUOTES, *text))
+        return false;
+    *at = text + 1;
+    return true;
+}
+
+/* One of "used 1 barriers", "512 bytes smem", "2056+16 bytes smem" and their kin. */
+static bool read_item(const char **at, struct ptxas_message *message)
+{
+    const char *text = *at;
+    const struct item *item = items;
+    int32_t value, other;
+
+    scan_words(&text, "used");
+    if (!build_scan_figure(&text, &value))
+        return false;
+    bool is_sum = scan_words(&text, "+") && build_scan_figure(&text, &other);
+
+    while (!scan_words(&text, item->words))
+        if (++item == items + COUNT_OF(items))
+            return false;
+    message->is_past_shared |= item->is_past_shared;
+    if (text[-1] == '[' && !(build_scan_figure(&text, &other) && scan_words(&text, "]")))
+        return false;
+    if (item->figure != NO_FIGURE)
+        message->record.figures[item->figure] = value;
+    if (item->figure == FIGURE_SHARED)
+        message->record.is_shared_sum = is_sum;
+    if (strcmp(item->words, "stack") == 0)
+        message->record.tool = TOOL_NVLINK;
+    *at = text;
+    return true;
+}
+
+static void read_items(const char **at, struct ptxas_message *message)
+{
+    do
+        message->is_cut = !read_item(at, message);
+    while (!message->is_cut && scan_words(at, ","));
+}
+
+/* For one that is not closed, since sm_120 may have been cut to sm_12. */
+static void forget_target(struct build_record *record)
+{
+    record->capability = 0;
+    record->suffix = '\0';
+}
+
+/* nvlink names the target only when it links several. */
+static void read_link_target(const char **at, struct build_record *record)
+{
+    if (scan_words(at, "(target:") && scan_target(at, &record->capability, &record->suffix) &&
+        !scan_words(at, ")"))
+        forget_target(record);
+}
+
+/* The quotes of "'lambda'(int)" in a demangled name do not close it. */
+static const char *closing_quote(const char *text)
+{
+    text += strcspn(text, QUOTES);
+    while (*text && (is_name_character(text[1]) || text[1] == '('))
+        text += 1 + strcspn(text + 1, QUOTES);
+    return text;
+}
+
+/* A demangled name has spaces after "void" and within brackets. */
+static const char *end_of_bare_name(const char *text)
+{
+    int depth = 0;
+
+    if (text_starts_with(text, "void "))
+        text += strlen("void ");
+    for (; *text && (*text != ' ' || depth > 0); text++)
+        depth += (*text == '(' || *text == '<') - (*text == ')' || *text == '>');
+    return text;
+}
+
+/* Returns whether the name was in quotes. One that is never closed is cut, and no name. */
+static bool read_name(const char **at, struct build_record *record)
+{
+    bool is_quoted = skip_quote(at);
+    const char *start = *at + strspn(*at, " ");
+    const char *end = is_quoted ? closing_quote(start) : end_of_bare_name(start);
+
+    if (end > start && (*end || !is_quoted)) {
+        record->name = start;
+        record->name_size = (size_t)(end - start);
+    }
+    *at = end + (is_quoted && *end);
+    return is_quoted;
+}
+
+static void read_entry(const char **at, struct ptxas_message *message)
+{
+    struct build_record *record = &message->record;
+
+    message->kind = MESSAGE_ENTRY;
+    if (!text_starts_with(*at, " for "))
+        read_name(at, record);
+    if (!scan_words(at, "for"))
+        return;
+    bool is_quoted = skip_quote(at);
+
+    if (scan_target(at, &record->capability, &record->suffix) && is_quoted && !skip_quote(at))
+        forget_target(record);
+}
+
+static void read_properties(const char **at, struct ptxas_message *message)
+{
+    struct build_record *record = &message->record;
+
+    if (read_name(at, record) && scan_words(at, ":"))
+        record->tool = TOOL_NVLINK;
+    message->kind = record->tool == TOOL_NVLINK ? MESSAGE_ENTRY : MESSAGE_PROPERTIES;
+    read_link_target(at, record);
+}
+
+static void read_used(const char **at, struct ptxas_message *message)
+{
+    message->kind = MESSAGE_USED;
+    read_items(at, message);
+    read_link_target(at, &message->record);
+    message->is_cut |= message->record.tool == TOOL_NVLINK && !message->is_past_shared;
+}
+
+static void read_frame(const char **at, struct ptxas_message *message)
+{
+    message->kind = MESSAGE_FRAME;
+    read_items(at, message);
+    message->is_cut |= message->record.figures[FIGURE_SPILL_LOADS] == KERNEL_UNKNOWN;
+}
+
+/* Whether the words before `at` are a tool's: "ptxas info :", "ptxas .", "info :" and the like. */
+static bool follows_prefix(const char *line, const char *at, enum build_tool *tool)
+{
+    static const char *const prefixes[] = {"info:", "ptxas.", "ptxas:", "nvlink:", "ptxas info"};
+    char before[MAX_PREFIX_BYTES + 1] = "";
+    size_t size = (size_t)min_of(at - line, MAX_PREFIX_BYTES);
+
+    memcpy(before, at - size, size);
+    *tool = scan_contains(before, "nvlink") ? TOOL_NVLINK : TOOL_PTXAS;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        for (const char *text = before; scan_past(&text, prefixes[i]);)
+            if (!text[strspn(text, " ")])
+                return true;
+    return false;
+}
+
+/* People also write "it used 40 registers", so without a prefix the form must be exact. */
+static bool is_used_message(const char *line, const char *at)
+{
+    const char *text = at;
+    enum build_tool tool;
+    int32_t count;
+
+    if (!scan_words(&text, "used"))
+        return false;
+    bool has_count = build_scan_figure(&text, &count);
+
+    if (!follows_prefix(line, at, &tool))
+        return at == line && has_count && scan_words(&text, "registers") &&
+               (!*text || *text == ',');
+    text += strspn(text, " ");
+    return strncmp("registers", text, strnlen(text, sizeof "registers")) == 0 ||
+           isdigit((unsigned char)*text) || scan_words(&text, "registers");
+}
+
+static bool is_frame_message(const char *at)
+{
+    int32_t bytes;
+
+    return build_scan_figure(&at, &bytes) && scan_words(&at, "bytes stack frame");
+}
+
+/* Reads the message that starts at the cursor, if one does. */
+static bool read_message(const struct line *line, const char **at, struct ptxas_message *message)
+{
+    const char *start = *at;
+    void (*read)(const char **, struct ptxas_message *) = NULL;
+
+    if (is_frame_message(start))
+        read = read_frame;
+    else if (is_used_message(line->text, start))
+        read = read_used;
+    else if (scan_words(at, "Compiling entry function"))
+        read = read_entry;
+    else if (scan_words(at, "Function properties for"))
+        read = read_properties;
+    else if (!scan_words(at, "Compile time ="))
+        return false;
+    *message = (struct ptxas_message){MESSAGE_TIME, build_record_unknown(TOOL_PTXAS, line->number)};
+    follows_prefix(line->text, start, &message->record.tool);
+    if (read)
+        read(at, message);
+    return true;
+}
+
+static void skip_word(const char **at)
+{
+    while (is_name_character(**at))
+        ++*at;
+    while (**at && !is_name_character(**at))
+        ++*at;
+}
+
+bool ptxas_message_next(struct ptxas_messages *messages, struct ptxas_message *message)
+{
+    for (;;) {
+        if (!messages->at || !*messages->at) {
+            if (!lines_next(messages->lines, &messages->line))
+                return false;
+            messages->at = messages->line.text;
+        }
+        const char *start = messages->at;
+        bool is_read = read_message(&messages->line, &messages->at, message);
+
+        if (messages->at == start)
+            skip_word(&messages->at);
+        if (is_read)
+            return true;
+    }
+}

@@ -1,0 +1,19 @@
+/* What the counts of resident clusters say about the SMs that each size leaves idle. */
+#pragma once
+
+#include "worker/findings/result.h"
+
+#define CLUSTERS_MAX_SIZE 32
+
+/* With one block on each SM. Index 0 is for clusters of one block. */
+struct clusters {
+    int sm_count;
+    int largest_size; /* 0 on a GPU without clusters */
+    double held[CLUSTERS_MAX_SIZE];
+    double runtime_api[CLUSTERS_MAX_SIZE]; /* what cudaOccupancyMaxActiveClusters answers */
+    const char *error; /* why the count failed, as a constant; NULL if it did not */
+};
+
+/* Adds two plots and a sentence, or the reason why there are none, or nothing on a GPU without
+ * clusters. */
+void clusters_report(const struct clusters *clusters, struct result *result);

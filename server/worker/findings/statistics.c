@@ -1,0 +1,34 @@
+#include "worker/findings/statistics.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int ascending(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+
+    return (a > b) - (a < b);
+}
+
+static double quantile(const double *values, int count, double share)
+{
+    double sorted[STATISTICS_MAX_SAMPLES];
+    double position = share * (count - 1);
+    int below = (int)position;
+    int above = below + 1 < count ? below + 1 : below;
+
+    memcpy(sorted, values, (size_t)count * sizeof *sorted);
+    qsort(sorted, (size_t)count, sizeof *sorted, ascending);
+    return sorted[below] + (sorted[above] - sorted[below]) * (position - below);
+}
+
+double statistics_median(const double *values, int count)
+{
+    return quantile(values, count, 0.5);
+}
+
+double statistics_spread(const double *values, int count)
+{
+    return (quantile(values, count, 0.75) - quantile(values, count, 0.25)) /
+           statistics_median(values, count);
+}

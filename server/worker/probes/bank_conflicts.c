@@ -1,0 +1,76 @@
+/* Times one warp's dependent loads from shared memory, by stride and in the user's own pattern. */
+#include "worker/findings/bank_conflicts.h"
+#include "contract/pattern_json.h"
+#include "worker/findings/statistics.h"
+#include "worker/probe.h"
+#include "worker/probes/bank_conflicts_kernels.h"
+
+#include <string.h>
+
+static bool time_warp(const struct probe *probe, struct bank_output *buffer,
+                      const struct access *access, struct bank_timing *timing)
+{
+    struct warp_service worst = banks_worst_warp(access);
+    struct bank_job job = {.output = buffer};
+    struct bank_output output;
+    double cycles[BANK_SEGMENTS];
+
+    banks_fold(access, worst.warp, job.offsets);
+    if (!probe_check(probe, cudaMemset(buffer, UINT8_MAX, sizeof *buffer)) ||
+        !probe_launch(probe, bank_load_kernels[__builtin_ctz((unsigned)access->element_bytes)], 1,
+                      (unsigned)worst.lanes, &job) ||
+        !probe_fetch(probe, &output, buffer, sizeof output))
+        return false;
+    if (memcmp(output.offsets, job.offsets, (size_t)worst.lanes * sizeof *job.offsets) != 0)
+        return probe_fail_check(probe);
+    for (int i = 0; i < BANK_SEGMENTS; i++)
+        cycles[i] = (double)output.segment_cycles[i] / BANK_LOADS_PER_SEGMENT;
+    *timing = (struct bank_timing){statistics_median(cycles, BANK_SEGMENTS),
+                                   statistics_spread(cycles, BANK_SEGMENTS)};
+    return true;
+}
+
+static bool time_strides(const struct probe *probe, struct bank_output *buffer,
+                         struct bank_conflicts *conflicts)
+{
+    for (int stride = 0; stride < BANK_STRIDES; stride++) {
+        struct access access = banks_strided(BANK_BYTES, WARP_SIZE, stride);
+
+        if (!time_warp(probe, buffer, &access, &conflicts->by_stride[stride]))
+            return false;
+    }
+    return true;
+}
+
+/* The control has as many lanes as the worst warp, on neighbouring elements of the same size. */
+static bool time_pattern(const struct probe *probe, struct bank_output *buffer,
+                         struct bank_conflicts *conflicts)
+{
+    const struct access *access = &conflicts->access;
+
+    if (!access->threads)
+        return true;
+
+    struct access clear = banks_strided(access->element_bytes, banks_worst_warp(access).lanes, 1);
+
+    return time_warp(probe, buffer, access, &conflicts->pattern) &&
+           time_warp(probe, buffer, &clear, &conflicts->clear);
+}
+
+bool bank_conflicts_run(const struct probe *probe)
+{
+    const struct arch *arch = &probe->gpu->arch;
+    struct bank_conflicts conflicts = {
+        .max_shared_bytes = max_of(arch->max_shared_per_block, arch->max_shared_per_block_optin)};
+    struct pattern pattern;
+    struct bank_output *buffer = NULL;
+    bool ok =
+        pattern_from_parameters(probe->parameters, &pattern, &conflicts.access, probe->problem) &&
+        probe_check(probe, cudaMalloc((void **)&buffer, sizeof *buffer)) &&
+        time_strides(probe, buffer, &conflicts) && time_pattern(probe, buffer, &conflicts);
+
+    cudaFree(buffer);
+    if (ok)
+        bank_conflicts_report(&conflicts, probe->result);
+    return ok;
+}

@@ -1,0 +1,118 @@
+/* Times a copy and a run of multiply-adds with more and more warps on each SM. */
+#include "worker/findings/occupancy_speed.h"
+#include "worker/findings/memory_levels.h"
+#include "worker/probes/occupancy_speed_kernels.h"
+#include "worker/probes/traffic.h"
+
+#include <math.h>
+
+#define REPEATS 5
+#define MIN_BUFFER_BYTES (256 * MIB)
+#define MAX_BUFFER_BYTES (1024 * MIB)
+/* Twice a size that every block's step divides. */
+#define BUFFERS_UNIT (6 * MIB)
+
+_Static_assert(COUNT_OF(occupancy_speed_copy_kernels) == SPEED_DEPTHS, "a line for each kernel");
+
+static const int warp_counts[] = {4, 8, 12, 16, 24, 32, 48, 64};
+
+_Static_assert(COUNT_OF(warp_counts) <= SPEED_MAX_POINTS, "room for each point");
+
+struct trial {
+    const void *kernel;
+    int blocks_per_sm, threads;
+    struct workload workload;
+};
+
+static bool queue_trial(const struct probe *probe, void *context)
+{
+    struct trial *trial = context;
+
+    return probe_launch(probe, trial->kernel,
+                        (unsigned)(trial->blocks_per_sm * probe->gpu->sm_count),
+                        (unsigned)trial->threads, &trial->workload);
+}
+
+/* The grid sets the occupancy: padding with shared memory would shrink L1 as well. CUDA confirms
+ * that an SM holds its share of the grid, and the count that no SM took more. */
+static bool time_trial(const struct probe *probe, struct trial *trial,
+                       struct occupancy_speed *speed, double *ms)
+{
+    struct workload_tally tally;
+    struct timing timing;
+    int fitting = 0;
+
+    if (!probe_check(probe, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, trial->kernel,
+                                                                          trial->threads, 0)) ||
+        !probe_check(probe, cudaMemset(trial->workload.tally, 0, sizeof tally)) ||
+        !probe_time(probe, REPEATS, queue_trial, trial, &timing) ||
+        !probe_fetch(probe, &tally, trial->workload.tally, sizeof tally))
+        return false;
+    speed->unconfirmed +=
+        fitting < trial->blocks_per_sm || (int)tally.most_blocks != trial->blocks_per_sm;
+    speed->spread = fmax(speed->spread, timing.spread);
+    *ms = timing.ms;
+    return !tally.wrong_sum || probe_fail_check(probe);
+}
+
+static bool time_depth(const struct probe *probe, struct traffic *traffic, struct trial trial,
+                       int depth, struct occupancy_speed *speed)
+{
+    size_t bytes = trial.workload.words * sizeof(uint64_t);
+    double threads = (double)trial.threads * trial.blocks_per_sm * probe->gpu->sm_count;
+    double copy_ms = 0, fma_ms = 0;
+
+    trial.kernel = occupancy_speed_copy_kernels[depth];
+    if (!traffic_refill(probe, traffic, bytes) || !time_trial(probe, &trial, speed, &copy_ms) ||
+        !traffic_check_copy(probe, traffic, bytes))
+        return false;
+    trial.kernel = occupancy_speed_fma_kernels[depth];
+    if (!time_trial(probe, &trial, speed, &fma_ms))
+        return false;
+    speed->rates[SPEED_COPY][depth][speed->count] = 2 * (double)bytes / copy_ms / 1e6;
+    speed->rates[SPEED_ARITHMETIC][depth][speed->count] =
+        2 * threads * WORKLOAD_FMAS / fma_ms / 1e6;
+    return true;
+}
+
+static bool sweep(const struct probe *probe, struct traffic *traffic, struct workload workload,
+                  struct occupancy_speed *speed)
+{
+    const struct arch *arch = &probe->gpu->arch;
+
+    for (size_t i = 0; i < COUNT_OF(warp_counts) && warp_counts[i] <= arch_max_warps(arch); i++) {
+        int threads = warp_counts[i] * WARP_SIZE;
+        int blocks = (int)div_ceil(threads, arch->max_threads_per_block);
+        const struct trial trial = {NULL, blocks, threads / blocks, workload};
+
+        for (int depth = 0; depth < SPEED_DEPTHS; depth++)
+            if (!time_depth(probe, traffic, trial, depth, speed))
+                return false;
+        speed->warps[speed->count++] = warp_counts[i];
+        probe_progress(probe, (double)warp_counts[i] / arch_max_warps(arch));
+    }
+    return true;
+}
+
+bool occupancy_speed_run(const struct probe *probe)
+{
+    int64_t uncached_bytes = MEMORY_L2_EXHAUSTED * probe_device_number(probe, "l2_bytes");
+    size_t bytes =
+        2 * (size_t)min_of(max_of(2 * uncached_bytes, MIN_BUFFER_BYTES), MAX_BUFFER_BYTES);
+    struct occupancy_speed speed = {.max_warps = arch_max_warps(&probe->gpu->arch)};
+    struct workload_tally *tally = NULL;
+    struct traffic traffic;
+    bool ok = traffic_open(probe, BUFFERS_UNIT, &bytes, &traffic) &&
+              probe_check(probe, cudaMalloc((void **)&tally, sizeof *tally)) &&
+              sweep(probe, &traffic,
+                    (struct workload){(const uint64_t *)traffic.source, (uint64_t *)traffic.target,
+                                      (uint32_t)(bytes / 2 / sizeof(uint64_t)), 1, tally},
+                    &speed);
+
+    cudaFree(tally);
+    traffic_close(&traffic);
+    speed.copy_is_cached = (int64_t)bytes < uncached_bytes;
+    if (ok)
+        occupancy_speed_report(&speed, probe->result);
+    return ok;
+}
