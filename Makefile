@@ -19,7 +19,7 @@ files_under = $(sort $(shell find $(1) -type f ! -name '.*' ! -name '*.d.ts'))
 
 # What both executables link, and the rest of the daemon.
 CORE := $(BUILD)/libcore.a
-CORE_LIBS := -ljansson -lm
+CORE_LIBS := -ljansson -lunistring -lm
 DAEMON := $(BUILD)/libdaemon.a
 DAEMON_LIBS := -lmicrohttpd -lsqlite3 -lnettle -lz $(CORE_LIBS)
 DAEMON_PARTS := $(call objects,$(call sources,cli)) $(DAEMON) $(CORE)

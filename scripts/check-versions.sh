@@ -9,6 +9,7 @@ libmicrohttpd 0.9.72 microhttpd.h     MHD_VERSION
 SQLite        3.34   sqlite3.h        SQLITE_VERSION
 Jansson       2.13   jansson.h        JANSSON_VERSION
 Nettle        3.4    nettle/version.h NETTLE_VERSION_MAJOR . NETTLE_VERSION_MINOR
+libunistring  0.9.9  unistring/version.h _LIBUNISTRING_VERSION
 '
 read -ra compiler <<<"${CC:-cc} ${CPPFLAGS:-}"
 
@@ -23,7 +24,9 @@ read_version() {
 $2
 END
     )
-    if [[ $text =~ ^0x(..)(..)(..) ]]; then # libmicrohttpd writes 0.9.75 as 0x00097500.
+    if [[ $text =~ ^0x(..)(..)(..)$ ]]; then # libunistring writes 0.9.10 as 0x00090A.
+        text=$((16#${BASH_REMATCH[1]})).$((16#${BASH_REMATCH[2]})).$((16#${BASH_REMATCH[3]}))
+    elif [[ $text =~ ^0x(..)(..)(..) ]]; then # libmicrohttpd writes 0.9.75 as 0x00097500.
         text=${BASH_REMATCH[1]#0}.${BASH_REMATCH[2]#0}.${BASH_REMATCH[3]#0}
     fi
     echo "$text"

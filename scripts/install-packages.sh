@@ -15,6 +15,7 @@ build jansson.h         libjansson-dev    jansson-devel       jansson       libj
 build sqlite3.h         libsqlite3-dev    sqlite-devel        sqlite        sqlite3-devel
 build nettle/sha2.h     nettle-dev        nettle-devel        nettle        libnettle-devel
 build zlib.h            zlib1g-dev        zlib-devel          zlib          zlib-devel
+build unistr.h          libunistring-dev  libunistring-devel  libunistring  libunistring-devel
 run   c++filt           binutils          binutils            binutils      binutils
 run   rsvg-convert      librsvg2-bin      librsvg2-tools      librsvg       rsvg-convert
 run   fc-list           fontconfig        fontconfig          fontconfig    fontconfig

@@ -16,6 +16,7 @@ struct paste_defaults {
     struct launch launch; /* threads may be LAUNCH_UNSET */
     int capability;       /* 0 for none */
     char suffix;
+    const char *charset; /* of the bytes, as iconv names it; NULL for UTF-8 */
 };
 
 struct paste {
