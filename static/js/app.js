@@ -1,45 +1,46 @@
 // The shell: the header and footer, and the view that the address names.
-import { createAccountControl, signIn } from './lib/access.js';
 import { link, query, shareId, watchAddress } from './lib/address.js';
 import { once, onTokenNeeded } from './lib/api.js';
 import { fill, html } from './lib/dom.js';
-import { hostSummary, knownHost, readHost, watchHost } from './lib/host.js';
-import { languageSwitch } from './lib/language-switch.js';
-import { loadPart } from './lib/load.js';
-import { button, errorNotice } from './lib/parts.js';
+import { loadParts } from './lib/load.js';
 import { loadTopic, say } from './lib/sentences.js';
 import { watchToken } from './lib/token.js';
+import { createAccountControl, signIn } from './parts/access.js';
+import { hostSummary, knownHost, readHost, watchHost } from './parts/host.js';
+import { languageSwitch } from './parts/language-switch.js';
+import { button, errorNotice } from './parts/widgets.js';
 
 /**
- * The first is the default. Each has css/NAME.css and the topic page-NAME.
- * @type {Record<string, () => Promise<{createView(): View}>>}
+ * The views by their names in the address; the first is the default. Each loads with its `parts`,
+ * which name a style sheet, css/PART.css, and sentences, locales/LANGUAGE/page-PART.json.
+ * @type {Record<string, {parts: string[], code(): Promise<{createView(): View}>}>}
  */
 const VIEWS = {
-  occupancy: () => import('./occupancy/view.js'),
-  compare: () => loadPart('occupancy', () => import('./compare/view.js')),
-  paste: () => loadPart('occupancy', () => loadPart('devices', () => import('./paste/view.js'))),
-  shared: () => import('./shared/view.js'),
-  probes: () => loadPart('opened', () => import('./probes/view.js')),
-  devices: () => import('./devices/view.js'),
-  questions: () => import('./questions/view.js'),
-  saved: () => loadPart('opened', () => import('./saved/view.js')),
-  api: () => import('./api/view.js'),
+  occupancy: { parts: ['occupancy'], code: () => import('./views/occupancy/view.js') },
+  compare: { parts: ['compare', 'occupancy'], code: () => import('./views/compare/view.js') },
+  paste: { parts: ['paste', 'occupancy', 'devices'], code: () => import('./views/paste/view.js') },
+  shared: { parts: ['shared-memory'], code: () => import('./views/shared-memory/view.js') },
+  probes: { parts: ['probes', 'opened-share'], code: () => import('./views/probes/view.js') },
+  devices: { parts: ['devices'], code: () => import('./views/devices/view.js') },
+  questions: { parts: ['questions'], code: () => import('./views/questions/view.js') },
+  saved: { parts: ['saved', 'opened-share'], code: () => import('./views/saved/view.js') },
+  api: { parts: ['api'], code: () => import('./views/api/view.js') },
 };
 const IN_FOOTER = ['api'];
 
 await loadTopic('page');
 
-const tabs = Object.entries(VIEWS).map(([name, code], index) => ({
+const tabs = Object.entries(VIEWS).map(([name, { parts, code }], index) => ({
   name,
   anchor: link({ view: index ? name : null }, {}, say(`page.view.${name}`)),
-  load: once(async () => (await loadPart(name, code)).createView()),
+  load: once(async () => (await loadParts(parts, code)).createView()),
 }));
 const main = document.getElementsByTagName('main')[0];
 const shareButton = button(say('page.share'), share, 'primary');
 const loadDialog = once(() =>
-  loadPart('opened', () => loadPart('share', () => import('./share/dialog.js'))),
+  loadParts(['opened-share', 'share'], () => import('./parts/share/dialog.js')),
 );
-const loadOpener = once(() => loadPart('opened', () => import('./share/opened.js')));
+const loadOpener = once(() => loadParts(['opened-share'], () => import('./parts/share/open.js')));
 const banner = html('div', { class: 'banner' });
 /** @type {View | undefined} */
 let shown;
@@ -64,7 +65,7 @@ async function share() {
   }
 }
 
-/** @param {typeof tabs[number]} tab @param {Opened | undefined} opened @param {() => boolean} wanted */
+/** @param {typeof tabs[number]} tab @param {OpenedShare | undefined} opened @param {() => boolean} wanted */
 async function showTab(tab, opened, wanted) {
   const name = say(`page.view.${tab.name}`);
   const here = opened?.view === tab.name ? opened : undefined;

@@ -19,13 +19,13 @@ interface View {
   update(): unknown;
   leave?(): void;
   /** What the Share button can save, the likeliest first. */
-  share?(): Choice[];
+  share?(): ShareChoice[];
   /** Where an opened share's title goes, if not above the view. */
   bannerPlace?: HTMLElement;
 }
 
 /** A thing to save: POST /shares takes its content under its kind. */
-interface Choice {
+interface ShareChoice {
   kind: string;
   /** Without one, it is named for its kind. */
   label?: string;
@@ -33,7 +33,7 @@ interface Choice {
 }
 
 /** A share's heading and the view that shows it; or, with no view, why it cannot be shown. */
-interface Opened {
+interface OpenedShare {
   element: HTMLElement;
   view?: string;
   title?: string | null;

@@ -9,7 +9,7 @@ const PAUSE_MS = 150;
 // Proxies commonly refuse a request line above 8 KB.
 const MAX_FIELD_LENGTH = 6000;
 /** Fields that choose where to look, and change nothing of what was saved. */
-const VANTAGES = ['view', 'probe'];
+const NAVIGATION_FIELDS = ['view', 'probe'];
 
 let current = new URL(location.href);
 /** @type {EventTarget | null} */
@@ -23,7 +23,7 @@ let opened = { fields: {} };
 export const shareId = () => /^s\/([^/]+)/.exec(current.pathname.slice(root.pathname.length))?.[1];
 
 /** Says what the path of a share stands for. @param {string} id @param {Record<string, string>} fields */
-export function imply(id, fields) {
+export function setShareFields(id, fields) {
   opened = { id, fields };
 }
 
@@ -57,7 +57,7 @@ function changed(changes) {
   const real = Object.entries(changes).filter(
     ([name, value]) => now.get(name) !== (value === null ? null : String(value)),
   );
-  if (real.every(([name]) => VANTAGES.includes(name))) {
+  if (real.every(([name]) => NAVIGATION_FIELDS.includes(name))) {
     const moves = real.map(([name, value]) => [
       name,
       value === saved[name] ? null : (value ?? (name in saved ? '' : null)),
@@ -103,7 +103,7 @@ export const visitPath = (path) => visit(new URL(path, root));
  * Writes out what the address left unsaid, with no history entry.
  * @param {Changes} changes
  */
-export function complete(changes) {
+export function replaceFields(changes) {
   current = changed(changes);
   flush();
 }

@@ -14,13 +14,18 @@ function loadStyle(name) {
   });
 }
 
-/**
- * Fetches a part of the page together with its style sheet and sentences. The code comes last,
- * because a browser never tries a failed import again.
- * @template Module @param {string} name @param {() => Promise<Module>} code
- */
-export async function loadPart(name, code) {
+/** @param {string} name */
+function loadAssets(name) {
   assets[name] ??= once(() => Promise.all([loadStyle(name), loadTopic(`page-${name}`)]));
-  await assets[name]();
+  return assets[name]();
+}
+
+/**
+ * Fetches code together with the style sheets and sentences of the parts that it draws. The code
+ * comes last, because a browser never tries a failed import again.
+ * @template Module @param {string[]} names @param {() => Promise<Module>} code
+ */
+export async function loadParts(names, code) {
+  await Promise.all(names.map(loadAssets));
   return code();
 }

@@ -1,0 +1,82 @@
+// This host's GPUs, as last reported, and their summary in the header.
+import { api, once, oncePerKey } from '../lib/api.js';
+import { html } from '../lib/dom.js';
+import { say } from '../lib/sentences.js';
+import { isReadOnly, knownAccess } from './access.js';
+
+const SEARCH_AGAIN_MS = 2000;
+
+/** @type {Host | undefined} */
+let latest;
+let listener = () => {};
+
+export const hostSummary = html('span', { class: 'host' });
+
+/** @param {Device[]} devices */
+function summarise(devices) {
+  if (devices.length !== 1) {
+    return say(devices.length ? 'page.host.several' : 'page.host.none', { n: devices.length });
+  }
+  const { name, live } = devices[0];
+  const { memory_used_bytes: used, memory_total_bytes: total } = live ?? {};
+  return typeof used === 'number' && total ? say('page.host.memory', { name, used, total }) : name;
+}
+
+/**
+ * What a host is, apart from its readings.
+ * @param {Host} host
+ */
+export const identityOf = ({ unavailable, devices }) =>
+  JSON.stringify([unavailable, devices.map((device) => [device.name, device.unavailable])]);
+
+/** @param {() => void} onChange called when the GPUs turn out to be others than first reported */
+export function watchHost(onChange) {
+  listener = onChange;
+}
+
+export async function readHost() {
+  /** @type {[Host, Access]} */
+  const [host] = await Promise.all([api('devices'), knownAccess()]);
+  hostSummary.textContent = summarise(host.devices);
+  const changed = latest && identityOf(latest) !== identityOf(host);
+  latest = host;
+  if (changed) listener();
+  return host;
+}
+
+/** A slow driver is asked again in the background, so that the calculator need not wait. */
+async function findHost() {
+  const host = await readHost();
+  if (host.unavailable?.code === 'searching') searchAgain();
+  return host;
+}
+
+function searchAgain() {
+  setTimeout(() => findHost().catch(searchAgain), SEARCH_AGAIN_MS);
+}
+
+const firstHost = once(findHost);
+
+export const knownHost = async () => latest ?? firstHost();
+
+/**
+ * Remembers what `load` makes of the host, until its GPUs change.
+ * @template T @param {(host: Host) => Promise<T>} load
+ */
+export function oncePerHost(load) {
+  const kept = oncePerKey(async () => load(await knownHost()));
+  return async () => kept(identityOf(await knownHost()));
+}
+
+/** @param {Device[]} devices */
+export const usableOf = (devices) => devices.filter((device) => !device.unavailable);
+
+/**
+ * Why no probe can run here, if none can.
+ * @param {Host} host
+ */
+export function whyNoProbes({ devices, unavailable }) {
+  if (isReadOnly()) return say('page.read_only');
+  if (usableOf(devices).length) return undefined;
+  return (unavailable ?? devices[0]?.unavailable)?.message ?? say('page.host.none');
+}

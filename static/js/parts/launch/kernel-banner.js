@@ -1,0 +1,25 @@
+// Says which pasted kernel a launch came from, and what in it did not come from the paste.
+import { link, query } from '../../lib/address.js';
+import { html } from '../../lib/dom.js';
+import { say } from '../../lib/sentences.js';
+import { openedKernels } from '../paste-store.js';
+
+export function kernelBanner() {
+  const kernel = openedKernels.get(query().get('kernel') ?? '');
+  const threads = query().get('suggested');
+  const suggested = threads && threads === query().get('threads');
+  if (!kernel && !suggested) return null;
+  return html(
+    'section',
+    { class: 'card opened origin' },
+    kernel &&
+      html(
+        'div',
+        { class: 'heading' },
+        html('h2', {}, kernel.display_name ?? say('page.origin.unnamed')),
+        query().has('paste') && link({ view: 'paste' }, {}, say('page.origin.back')),
+      ),
+    suggested && html('p', { class: 'warning' }, say('page.origin.suggested', { threads })),
+    Boolean(kernel?.approximate.length) && html('p', {}, say('page.origin.approximate')),
+  );
+}

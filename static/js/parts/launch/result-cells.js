@@ -1,0 +1,13 @@
+// What becomes of a launch, as the cells of a table.
+import { language, number, percent, say } from '../../lib/sentences.js';
+
+const list = new Intl.ListFormat(language, { style: 'narrow' });
+
+/** @type {Record<string, (answer: {result: Result, waves: Waves | null}) => string>} */
+export const RESULT_CELLS = {
+  occupancy: ({ result }) => (result.failure ? say('page.sweep.fails') : percent(result.occupancy)),
+  blocks: ({ result }) => number(result.blocks_per_sm),
+  limit: ({ result: { failure, limited_by } }) =>
+    failure?.message ?? list.format(limited_by.map((name) => say(`page.resource.${name}`))),
+  waves: ({ waves }) => (waves?.count ? number(waves.count) : say('page.outcome.none')),
+};

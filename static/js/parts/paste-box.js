@@ -1,0 +1,52 @@
+// The box that takes a paste, a dropped file or a chosen one, and hands on its bytes.
+import { fill, html } from '../lib/dom.js';
+import { acceptDrops } from '../lib/drop.js';
+import { say } from '../lib/sentences.js';
+import { button } from './widgets.js';
+
+const MAX_BYTES = 16 * 2 ** 20;
+
+/**
+ * A copied file comes with its name as text, and copied cells come with a picture of them.
+ * @param {DataTransfer} data
+ */
+function contentOf(data) {
+  const file = [...data.files].find(({ type }) => !type.startsWith('image/'));
+  return file ?? new Blob([data.getData('text/plain')]);
+}
+
+/** @param {string} label @param {(body: Blob) => unknown} onBody */
+export function createPasteBox(label, onBody) {
+  const text = html('textarea', { placeholder: label, 'aria-label': label, spellcheck: 'false' });
+  const chooser = html('input', { type: 'file', hidden: true });
+  const failure = html('p', { class: 'error', role: 'alert' });
+  const read = button(say('page.box.read'), () => take(new Blob([text.value])), 'plain read');
+  const choose = button(say('page.box.choose'), () => chooser.click(), 'plain');
+  const element = html('div', { class: 'paste-box' }, text, read, choose, chooser, failure);
+
+  /** A file is copied, since the next build may overwrite it. @param {Blob | undefined} body */
+  async function take(body) {
+    if (!body) return;
+    const { size } = body;
+    if (size > MAX_BYTES) return fill(failure, say('page.box.large', { size, limit: MAX_BYTES }));
+    const bytes = await body.arrayBuffer().catch(() => null);
+    if (!bytes?.byteLength) return fill(failure, say(bytes ? 'page.box.empty' : 'page.box.unread'));
+    fill(failure);
+    text.value = '';
+    onBody(new Blob([bytes]));
+  }
+
+  // The text is never laid out in the box, which would take seconds for a large log.
+  /** @param {Event} event @param {DataTransfer | null} data */
+  function intercept(event, data) {
+    if (!data) return;
+    event.preventDefault();
+    take(contentOf(data));
+  }
+
+  text.onpaste = (event) => text.value.trim() || intercept(event, event.clipboardData);
+  text.ondrop = (event) => event.dataTransfer?.files.length || intercept(event, event.dataTransfer);
+  chooser.onchange = () => take(chooser.files?.[0]).finally(() => (chooser.value = ''));
+  acceptDrops(element, take);
+  return element;
+}

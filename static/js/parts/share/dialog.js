@@ -1,0 +1,123 @@
+// Asks what to save and under which words, saves it, and then offers its forms.
+import { api, Problem } from '../../lib/api.js';
+import { fill, html } from '../../lib/dom.js';
+import { say } from '../../lib/sentences.js';
+import { knownAccess } from '../access.js';
+import { button, messageOf } from '../widgets.js';
+import { savedPanel, unsavedPanel } from './exports.js';
+
+/** @param {ShareChoice[]} choices */
+function createChooser(choices) {
+  const radios = choices.map((_, index) =>
+    html('input', { type: 'radio', name: 'choice', checked: index === 0 }),
+  );
+  const labels = choices.map(({ kind, label }, index) =>
+    html('label', {}, radios[index], label ?? say(`page.kind.${kind}`)),
+  );
+  const legend = html('legend', {}, say('page.share.what'));
+  return {
+    element: choices.length > 1 && html('fieldset', {}, legend, labels),
+    chosen: () => choices[radios.findIndex(({ checked }) => checked)],
+  };
+}
+
+/** @param {unknown} error */
+const refusal = (error) => html('p', { class: 'error', role: 'alert' }, messageOf(error));
+
+/** @param {ShareChoice} choice @param {object} words @returns {Promise<{saved: boolean, content: Child}>} */
+async function save(choice, words) {
+  const { kind } = choice;
+  let body;
+  try {
+    body = { ...words, [kind]: await choice.content() };
+    return { saved: true, content: savedPanel(await api('shares', {}, body), kind, body) };
+  } catch (error) {
+    const sound = error instanceof Problem && ![400, 413, 422].includes(error.status);
+    return { saved: false, content: [refusal(error), sound && body && unsavedPanel(kind, body)] };
+  }
+}
+
+/** @param {ShareChoice[]} choices */
+function createForm(choices) {
+  const chooser = createChooser(choices);
+  const placeholder = choices[0].kind === 'launch' && say('page.share.title.example');
+  const title = html('input', { placeholder, autocomplete: 'off', autofocus: true });
+  const note = html('textarea', { rows: 2 });
+  const outcome = html('div', { class: 'forms' });
+  const create = html('button', { class: 'primary' }, say('page.share.create'));
+  let turns = 0;
+
+  /** @param {SubmitEvent} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    const turn = ++turns;
+    const words = { title: title.value.trim() || undefined, note: note.value.trim() || undefined };
+    const { saved, content } = await save(chooser.chosen(), words);
+    if (turn !== turns) return;
+    fill(outcome, content);
+    create.hidden = saved;
+    outcome.querySelector('button')?.focus();
+  }
+
+  // Other words make another link.
+  function oninput() {
+    turns++;
+    fill(outcome);
+    create.hidden = false;
+  }
+
+  return html(
+    'form',
+    { onsubmit, oninput },
+    html('p', { class: 'muted' }, say('page.share.text')),
+    chooser.element,
+    html('label', {}, say('page.share.title'), title),
+    html('label', {}, say('page.share.note'), note),
+    outcome,
+    create,
+  );
+}
+
+/** Offers the forms that need nothing saved. @param {ShareChoice[]} choices */
+function createReadOnlyForm(choices) {
+  const chooser = createChooser(choices);
+  const outcome = html('div', { class: 'forms' });
+
+  async function draw() {
+    const choice = chooser.chosen();
+    let content;
+    try {
+      content = unsavedPanel(choice.kind, { [choice.kind]: await choice.content() });
+    } catch (error) {
+      content = refusal(error);
+    }
+    if (choice === chooser.chosen()) fill(outcome, content);
+  }
+
+  draw();
+  const reason = html('p', { class: 'muted' }, say('page.share.read_only'));
+  return html('form', { oninput: draw }, reason, chooser.element, outcome);
+}
+
+/** @param {ShareChoice[]} choices */
+export async function openShareDialog(choices) {
+  const access = await knownAccess().catch(() => undefined);
+  const form = access?.read_only ? createReadOnlyForm : createForm;
+  /** @type {() => void} */
+  const close = () => dialog.close();
+  const dialog = html(
+    'dialog',
+    { class: 'card share', 'aria-labelledby': 'share-heading' },
+    html(
+      'div',
+      { class: 'actions' },
+      html('h2', { id: 'share-heading' }, say('page.share.heading')),
+      button(say('page.share.close'), close),
+    ),
+    choices.length ? form(choices) : html('p', { class: 'muted' }, say('page.share.nothing')),
+  );
+  dialog.onclose = () => dialog.remove();
+  addEventListener('popstate', close, { once: true });
+  document.body.append(dialog);
+  dialog.showModal();
+}

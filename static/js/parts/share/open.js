@@ -1,0 +1,73 @@
+// Opens s/ID: tells the address what the share stands for, and draws its title and note.
+import { setShareFields, link, shareId } from '../../lib/address.js';
+import { api, Problem } from '../../lib/api.js';
+import { html } from '../../lib/dom.js';
+import { say, time } from '../../lib/sentences.js';
+import { notice } from '../widgets.js';
+import { arrangeRuns, fieldsOf } from './address-fields.js';
+
+/** @type {Record<number, string>} */
+const ABSENCES = { 404: 'page.link.missing', 410: 'page.link.deleted' };
+
+/** @type {{id: string, opened: OpenedShare} | undefined} */
+let kept;
+
+/** The view shows two profiles at most, so a share with more lists its runs. @param {Run[]} runs */
+function runLinks(runs) {
+  const links = runs.map(({ id, probe }, index) =>
+    link({ probe, run: id, versus: null }, {}, say('page.link.run', { n: index + 1 })),
+  );
+  return arrangeRuns(runs).rest.length > 0 && html('div', { class: 'onward' }, links);
+}
+
+/** @param {Share} share */
+function heading({ kind, title, note, created_at, result }) {
+  return html(
+    'section',
+    { class: 'card opened' },
+    html('h2', {}, title || say(`page.kind.${kind}`)),
+    note && html('p', {}, note),
+    kind === 'runs' && runLinks(result.runs),
+    html('small', {}, say('page.link.saved', { time: time(created_at) })),
+  );
+}
+
+/** @param {string} key */
+function absence(key) {
+  const onward = html(
+    'div',
+    { class: 'onward' },
+    link('./', {}, say('page.link.start')),
+    link('./?view=saved', {}, say('page.link.browse')),
+  );
+  const title = html('h1', { class: 'unseen' }, say(key));
+  return html('div', {}, notice(say(key), say(`${key}.text`), onward), title);
+}
+
+/** @param {string} id @returns {Promise<OpenedShare>} */
+export async function openShare(id) {
+  if (kept?.id === id) return kept.opened;
+  try {
+    /** @type {Share} */
+    const share = await api(`shares/${id}`);
+    const fields = fieldsOf(share);
+    const current = shareId() === id;
+    if (current) setShareFields(id, fields);
+    const opened = {
+      element: heading(share),
+      view: fields.view ?? 'occupancy',
+      title: share.title,
+    };
+    if (current) kept = { id, opened };
+    return opened;
+  } catch (error) {
+    const key = error instanceof Problem && ABSENCES[error.status];
+    if (!key) throw error;
+    return { element: absence(key) };
+  }
+}
+
+/** Has the next opening ask the daemon again. */
+export function forgetShare() {
+  kept = undefined;
+}

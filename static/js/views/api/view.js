@@ -1,0 +1,62 @@
+import { query, root } from '../../lib/address.js';
+import { api, once } from '../../lib/api.js';
+import { fill, html } from '../../lib/dom.js';
+import { say } from '../../lib/sentences.js';
+import { membersOf, resolverOf, routesOf } from './document.js';
+import { lazyFold, memberList, prose } from './members.js';
+import { createRoute } from './route.js';
+
+/** @param {OpenApiNode} spec @param {Resolve} resolve */
+function introduction(spec, resolve) {
+  const base = new URL('api/v1', root).href;
+  const problem = membersOf(spec.components.schemas.Problem, resolve);
+  return html(
+    'section',
+    { class: 'card introduction' },
+    html('h2', {}, say('page.view.api')),
+    html('p', {}, prose(spec.info.description)),
+    html('p', {}, say('page.api.base', { base })),
+    html('p', {}, say('page.api.access')),
+    lazyFold({}, say('page.api.problem'), () => memberList(problem, resolve, false)),
+    html('a', { href: `${base}/openapi.json` }, say('page.api.document')),
+  );
+}
+
+/** Draws the reference into `element`; gives each route's fold by its id. @param {HTMLElement} element */
+async function draw(element) {
+  const spec = await api('openapi.json');
+  const resolve = resolverOf(spec);
+  const routes = routesOf(spec, resolve).sort((a, b) => a.path.localeCompare(b.path, 'en'));
+  const folds = new Map(
+    routes.map((route) => [route.operation.operationId, createRoute(route, resolve)]),
+  );
+  /** @param {OpenApiNode} tag */
+  const group = ({ name, description }) =>
+    html(
+      'section',
+      { class: 'card' },
+      html('h2', { lang: 'en' }, name),
+      html('p', { class: 'muted' }, prose(description)),
+      routes
+        .filter(({ operation }) => operation.tags[0] === name)
+        .map(({ operation }) => folds.get(operation.operationId)),
+    );
+  fill(element, introduction(spec, resolve), spec.tags.map(group));
+  return folds;
+}
+
+/** @returns {View} */
+export function createView() {
+  const element = html('div', { class: 'api stack' });
+  const load = once(() => draw(element));
+
+  async function update() {
+    const fold = (await load()).get(query().get('route'));
+    if (!element.isConnected) return;
+    if (!fold) return scrollTo(0, 0);
+    fold.open = true;
+    // Until its content is drawn, the page may be too short to scroll that far.
+    requestAnimationFrame(() => fold.scrollIntoView());
+  }
+  return { element, update };
+}

@@ -1,0 +1,77 @@
+import { link } from '../../lib/address.js';
+import { serial } from '../../lib/api.js';
+import { fill, html } from '../../lib/dom.js';
+import { say } from '../../lib/sentences.js';
+import { watchToken } from '../../lib/token.js';
+import { knownAccess } from '../../parts/access.js';
+import { legend } from '../../parts/device-properties.js';
+import { identityOf, readHost } from '../../parts/host.js';
+import { errorNotice, notice } from '../../parts/widgets.js';
+import { createDevice } from './device.js';
+
+const REFRESH_MS = 2000;
+
+/** @param {Host} host */
+function noGpu({ unavailable }) {
+  return notice(
+    say('page.host.none'),
+    unavailable?.message ?? '',
+    html('p', {}, say('page.devices.without')),
+    link({ view: null }, {}, say('page.open_calculator')),
+  );
+}
+
+/** @returns {View} */
+export function createView() {
+  const trouble = html('div', { class: 'banner' });
+  const list = html('div', { class: 'stack' });
+  /** @type {ReturnType<typeof createDevice>[]} */
+  let cards = [];
+  /** @type {Device[]} */
+  let devices = [];
+  let drawn = '';
+  let timer = 0;
+
+  const refresh = serial(async () => {
+    try {
+      const [host, { groups }, { owner }] = await Promise.all([
+        readHost(),
+        legend(),
+        knownAccess(),
+      ]);
+      fill(trouble);
+      // Only the readings are redrawn, so that text can be selected meanwhile.
+      const identity = `${owner} ${identityOf(host)}`;
+      if (identity !== drawn) {
+        drawn = identity;
+        devices = host.devices;
+        cards = devices.map((device) => createDevice(device, groups, owner));
+        fill(list, cards.length ? cards.map((card) => card.element) : noGpu(host));
+      }
+      host.devices.forEach(({ live }, index) => cards[index].showLive(live));
+    } catch (error) {
+      for (const card of cards) card.showLive(null);
+      if (!trouble.firstChild) fill(trouble, errorNotice(error, refresh));
+    }
+  });
+
+  watchToken(() => list.isConnected && refresh());
+
+  const leave = () => clearInterval(timer);
+
+  function update() {
+    leave();
+    timer = setInterval(() => {
+      if (!document.hidden) refresh();
+    }, REFRESH_MS);
+    return refresh();
+  }
+
+  const share = () =>
+    devices.map(({ index, name }) => ({
+      kind: 'device',
+      label: say('page.gpu.numbered', { index, name }),
+      content: () => `device:${index}`,
+    }));
+  return { element: html('div', { class: 'devices' }, trouble, list), update, leave, share };
+}

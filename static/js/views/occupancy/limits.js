@@ -1,0 +1,38 @@
+import { html, patch } from '../../lib/dom.js';
+import { number, say } from '../../lib/sentences.js';
+import { meter } from '../../parts/widgets.js';
+
+/**
+ * The blocks that each resource allows, tightest first.
+ * @returns {Panel}
+ */
+export function createLimits() {
+  const list = html('ul');
+
+  /** @param {Analysis} analysis */
+  function show({ result: { limits, limited_by } }) {
+    const sorted = Object.entries(limits).sort(([, a], [, b]) => (a ?? Infinity) - (b ?? Infinity));
+    const rows = sorted.map(([name, blocks]) =>
+      html(
+        'li',
+        { class: limited_by.includes(name) && 'tightest' },
+        html('span', {}, say(`page.resource.${name}`)),
+        blocks === null
+          ? html('small', {}, say('page.limits.none'))
+          : [meter(blocks / (limits.blocks || 1)), html('span', {}, number(blocks))],
+      ),
+    );
+    patch(list, rows);
+  }
+  const help = html('small', {}, say('page.limits.help'));
+  return {
+    element: html(
+      'section',
+      { class: 'card limits' },
+      html('h2', {}, say('page.limits')),
+      list,
+      help,
+    ),
+    show,
+  };
+}

@@ -1,0 +1,30 @@
+// What to paste, and the command that prints it.
+import { html } from '../../lib/dom.js';
+import { say } from '../../lib/sentences.js';
+
+const COMMANDS = {
+  log: 'nvcc -Xptxas -v -c kernel.cu 2>&1',
+  binary: 'cuobjdump -res-usage ./app',
+  profile: 'ncu --section LaunchStats --section Occupancy ./app',
+  device: './deviceQuery',
+  error: 'too many resources requested for launch',
+};
+
+export function guideCard() {
+  const entries = Object.entries(COMMANDS).map(([name, command]) =>
+    html(
+      'div',
+      {},
+      html('dt', {}, say(`page.guide.${name}`)),
+      html('dd', { class: 'muted' }, say(`page.guide.${name}.text`)),
+      html('dd', {}, html('code', {}, command)),
+    ),
+  );
+  return html(
+    'section',
+    { class: 'card stack guide' },
+    html('h2', {}, say('page.guide')),
+    html('dl', {}, entries),
+    html('small', {}, say('page.guide.privacy')),
+  );
+}

@@ -1,0 +1,171 @@
+// A table of kernels that filters and sorts any number of rows, and draws a page of them.
+import { fill, html, patch } from '../../lib/dom.js';
+import { language, say } from '../../lib/sentences.js';
+import { button } from '../../parts/widgets.js';
+
+const PAGE_ROWS = 50;
+
+/** Puts sm_90 before sm_100. */
+export const collate = new Intl.Collator(language, { numeric: true }).compare;
+
+/**
+ * @template Row
+ * @param {Row[]} rows @param {Column<Row>} column @param {number} sign
+ */
+function sorted(rows, column, sign) {
+  const keyed = rows.map((row) => ({ row, key: column.value?.(row) ?? null }));
+  keyed.sort(({ key: a }, { key: b }) => {
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return sign * (typeof a === 'string' ? collate(a, String(b)) : a - Number(b));
+  });
+  return keyed.map(({ row }) => row);
+}
+
+/** A search box, and a chip for each architecture. @param {() => void} onChange */
+function createFilter(onChange) {
+  const label = say('page.kernels.filter');
+  const search = html('input', { type: 'search', placeholder: label, 'aria-label': label });
+  const chips = html('div', { class: 'chips' });
+  /** @type {string[]} */
+  let gpus = [];
+  let chosen = '';
+
+  /** @param {string} gpu */
+  function chip(gpu) {
+    function onclick() {
+      chosen = gpu;
+      drawChips();
+      onChange();
+    }
+    const attributes = { onclick, 'aria-current': String(gpu === chosen) };
+    return html('button', attributes, gpu || say('page.kernels.all'));
+  }
+  const drawChips = () => patch(chips, gpus.length > 1 && ['', ...gpus].map(chip));
+
+  /** @param {Kernel[]} kernels */
+  function offer(kernels) {
+    gpus = [...new Set(kernels.map(({ launch }) => launch.gpu ?? ''))].filter(Boolean);
+    gpus.sort(collate);
+    if (gpus.length < 2 || !gpus.includes(chosen)) chosen = '';
+    drawChips();
+  }
+
+  /** @returns {(kernel: Kernel) => boolean} */
+  function test() {
+    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    return ({ name, display_name, launch: { gpu } }) =>
+      (!chosen || gpu === chosen) &&
+      words.every((word) => `${display_name ?? ''} ${name ?? ''}`.toLowerCase().includes(word));
+  }
+
+  search.oninput = onChange;
+  return { element: html('div', { class: 'filter' }, search, chips), offer, test };
+}
+
+/** @param {() => void} onTurn */
+function createPager(onTurn) {
+  const status = html('small', { role: 'status' });
+  const previous = button(say('page.kernels.previous'), () => turn(-PAGE_ROWS));
+  const next = button(say('page.kernels.next'), () => turn(PAGE_ROWS));
+  let first = 0;
+
+  /** @param {number} step */
+  function turn(step) {
+    first += step;
+    onTurn();
+  }
+
+  /** @template Row @param {Row[]} rows */
+  function pageOf(rows) {
+    const n = rows.length;
+    if (first >= n) first = 0;
+    const last = Math.min(first + PAGE_ROWS, n);
+    previous.hidden = next.hidden = n <= PAGE_ROWS;
+    previous.disabled = first === 0;
+    next.disabled = last === n;
+    const key = n ? 'page.kernels.range' : 'page.kernels.no_match';
+    fill(status, (!n || n > PAGE_ROWS) && say(key, { first: first + 1, last, n }));
+    return rows.slice(first, last);
+  }
+  const element = html('div', { class: 'pager' }, status, previous, next);
+  return { element, pageOf, rewind: () => (first = 0) };
+}
+
+/**
+ * @template Row
+ * @param {(row: Row) => Kernel} kernelOf
+ * @param {(row: Row) => Child} [noteOf] sentences for a line of their own under the row
+ */
+export function createTable(kernelOf, noteOf) {
+  const filter = createFilter(rearrange);
+  const pager = createPager(turn);
+  const head = html('thead');
+  const table = html('table', {}, head);
+  const element = html('div', { class: 'listing' }, filter.element, table, pager.element);
+  /** @type {{rows: Row[], columns: Column<Row>[], ordered: Row[]}} */
+  const shown = { rows: [], columns: [], ordered: [] };
+  let order = { name: '', sign: 1 };
+
+  /** A second click reverses the order, and a third restores the first. @param {Column<Row>} column */
+  function sortBy({ name, descending }) {
+    const sign = descending ? -1 : 1;
+    if (order.name !== name) order = { name, sign };
+    else order = { name: order.sign === sign ? name : '', sign: -sign };
+    sort();
+    rearrange();
+  }
+
+  function sort() {
+    const column = shown.columns.find(({ name }) => name === order.name);
+    shown.ordered = column ? sorted(shown.rows, column, order.sign) : shown.rows;
+    patch(head, html('tr', {}, shown.columns.map(heading)));
+  }
+
+  /** @param {Column<Row>} column */
+  function heading(column) {
+    const { name, value } = column;
+    const label = say(`page.column.${name}`);
+    const direction = order.name === name && (order.sign > 0 ? 'ascending' : 'descending');
+    const content = value ? button(label, () => sortBy(column), 'plain') : label;
+    return html('th', { class: `is-${name}`, scope: 'col', 'aria-sort': direction }, content);
+  }
+
+  /** @param {Row} row */
+  function body(row) {
+    const cells = shown.columns.map(({ name, cell }) =>
+      html('td', { class: `is-${name}`, 'data-label': say(`page.column.${name}`) }, cell(row)),
+    );
+    const note = noteOf?.(row);
+    const under =
+      note && html('tr', { class: 'note' }, html('td', { colspan: cells.length }, note));
+    return html('tbody', {}, html('tr', {}, cells), under);
+  }
+
+  function draw() {
+    const passes = filter.test();
+    const rows = pager.pageOf(shown.ordered.filter((row) => passes(kernelOf(row))));
+    for (const old of [...table.tBodies]) old.remove();
+    table.append(...rows.map(body));
+  }
+
+  function rearrange() {
+    pager.rewind();
+    draw();
+  }
+
+  function turn() {
+    draw();
+    element.scrollIntoView();
+  }
+
+  /** @param {Row[]} rows in their first order @param {Column<Row>[]} columns */
+  function show(rows, columns) {
+    Object.assign(shown, { rows, columns });
+    filter.offer(rows.map(kernelOf));
+    filter.element.hidden = rows.length < 2;
+    element.hidden = !rows.length;
+    sort();
+    draw();
+  }
+  return { element, show };
+}

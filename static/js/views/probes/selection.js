@@ -1,0 +1,69 @@
+// Fetches and names what the view shows.
+import { query } from '../../lib/address.js';
+import { api } from '../../lib/api.js';
+import { say } from '../../lib/sentences.js';
+import { quantity } from '../../lib/units.js';
+
+export const RECORDED = 'recorded';
+
+/** @param {Run} run */
+export const partsOf = (run) => (run.probe === 'all' ? (run.results ?? []) : [run]);
+
+/** @param {RunSelection | undefined} selection @param {string} probe */
+export const partOf = (selection, probe) => selection?.parts.find((part) => part.probe === probe);
+
+/** Describes a probe that only a later release has. @param {string} name @returns {Probe} */
+export const laterProbe = (name) => ({
+  name,
+  title: name,
+  question: say('page.probes.later'),
+  parameters: [],
+});
+
+/** This release's probes, then any others that the runs hold. @param {Probe[]} probes @param {Run[]} runs */
+export function withLaterProbes(probes, runs) {
+  const names = new Set(runs.map(({ probe }) => probe));
+  for (const { name } of probes) names.delete(name);
+  return [...probes, ...[...names].map(laterProbe)];
+}
+
+/**
+ * The query that lists a probe's runs. The daemon filters only by the probes that it has.
+ * @param {Probe[]} probes @param {string} probe @returns {Record<string, string>}
+ */
+export const filterOf = (probes, probe) =>
+  probe === 'all' || probes.some(({ name }) => name === probe) ? { probe } : {};
+
+/** @param {Run[]} runs */
+export const environmentOf = (runs) => runs.find((run) => run.environment)?.environment;
+
+/** Says where a run is from, whatever else it says. @param {Run} run */
+export function nameOf(run) {
+  const gpu = environmentOf([run, ...partsOf(run)])?.gpu ?? say(`page.status.${run.status}`);
+  return say(`page.name.${run.source}`, { id: run.id, gpu: quantity(gpu) });
+}
+
+/** @param {Run} run @returns {RunSelection} */
+export const selectionOf = (run) => ({ run, parts: partsOf(run), name: nameOf(run) });
+
+/** One run, or several with commas between, which make a profile. @param {string} ids @returns {Promise<RunSelection>} */
+export async function readRun(ids) {
+  /** @type {Run[]} */
+  const parts = await Promise.all(
+    ids.split(',').map((id) => api(`runs/${encodeURIComponent(id)}`)),
+  );
+  if (parts.length === 1) return selectionOf(parts[0]);
+  return { parts, name: say('page.name.several', { gpu: quantity(environmentOf(parts)?.gpu) }) };
+}
+
+/** What the address names, if that is from a share: links between its probes keep to it. */
+export function savedRuns() {
+  const ids = query().get('run');
+  return ids?.startsWith('saved-') ? ids : undefined;
+}
+
+/** @param {Device} device @returns {Promise<RunSelection>} */
+export async function readLatest({ index, name }) {
+  const { results } = await api('profile', { device: String(index) });
+  return { parts: results, name: say('page.name.latest', { gpu: name }) };
+}

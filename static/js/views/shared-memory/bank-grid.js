@@ -1,0 +1,73 @@
+// A row for each lane and a column for each bank. A conflict shows as a stack in one column.
+import { html, svg } from '../../lib/dom.js';
+import { say } from '../../lib/sentences.js';
+
+const WIDTH = 16;
+const HEIGHT = 10;
+const LEFT = 34;
+const TOP = 30;
+
+/** @param {BankLane} lane @param {BankConflicts} reply */
+function mark(lane, { lanes, element_bytes }) {
+  const collides = lanes.some(
+    ({ phase, bank, pass }) => phase === lane.phase && bank === lane.bank && pass !== lane.pass,
+  );
+  const { thread, index, address, bank } = lane;
+  const title = say('page.shared_memory.lane', {
+    lane: lane.lane,
+    thread: thread.join(', '),
+    index,
+    address,
+    bank,
+    pass: lane.pass + 1,
+  });
+  const box = {
+    x: LEFT + bank * WIDTH + 1,
+    y: TOP + lane.lane * HEIGHT + 1,
+    width: Math.ceil(element_bytes / 4) * WIDTH - 2,
+    height: HEIGHT - 2,
+  };
+  return svg(
+    'rect',
+    { ...box, rx: 2, class: collides ? 'collides' : 'served' },
+    svg('title', {}, title),
+  );
+}
+
+/** @param {BankConflicts} reply */
+export function drawBankGrid(reply) {
+  const { banks, lanes, phase_lanes, warp } = reply;
+  const [width, height] = [banks * WIDTH, lanes.length * HEIGHT];
+  const columns = Array.from({ length: banks / 2 }, (_, pair) => [
+    svg('rect', { class: 'stripe', x: LEFT + 2 * pair * WIDTH, y: TOP, width: WIDTH, height }),
+    svg('text', { x: LEFT + (2 * pair + 0.5) * WIDTH, y: TOP - 5 }, String(2 * pair)),
+  ]);
+  const rows = lanes.map(({ lane }) => [
+    lane % 4 === 0 && svg('text', { x: LEFT - 10, y: TOP + (lane + 0.85) * HEIGHT }, String(lane)),
+    lane % phase_lanes === 0 && svg('path', { d: `M${LEFT} ${TOP + lane * HEIGHT}h${width}` }),
+  ]);
+  const picture = svg(
+    'svg',
+    {
+      viewBox: `0 0 ${LEFT + width} ${TOP + Math.max(height, 30)}`,
+      role: 'img',
+      'aria-label': reply.message,
+      '--banks': banks,
+    },
+    svg('text', { x: LEFT + width / 2, y: 10 }, say('page.shared_memory.axis.bank')),
+    svg(
+      'text',
+      { transform: `translate(10 ${TOP + height / 2}) rotate(-90)` },
+      say('page.shared_memory.axis.lane'),
+    ),
+    columns,
+    rows,
+    lanes.map((lane) => mark(lane, reply)),
+  );
+  return html(
+    'figure',
+    {},
+    picture,
+    html('figcaption', {}, html('small', {}, say('page.shared_memory.grid', { warp }))),
+  );
+}

@@ -1,0 +1,99 @@
+// What both halves of the view share: inputs on one side, and a live answer on the other.
+import { query } from '../../lib/address.js';
+import { Problem, serial } from '../../lib/api.js';
+import { fill, html } from '../../lib/dom.js';
+import { say } from '../../lib/sentences.js';
+import { portableGpu } from '../../parts/launch/gpus.js';
+import { button, errorNotice } from '../../parts/widgets.js';
+
+/** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
+
+/** @returns {Record<string, string>} */
+export function chosenGpu() {
+  const gpu = query().get('gpu');
+  return gpu ? { gpu } : {};
+}
+
+/** The chosen GPU, as a share holds it. */
+export async function savedGpu() {
+  const { gpu } = chosenGpu();
+  return gpu ? { gpu: await portableGpu(gpu) } : {};
+}
+
+/** @template T @param {Record<string, T>} examples @param {(example: T) => void} choose */
+export function exampleButtons(examples, choose) {
+  return html(
+    'div',
+    { class: 'examples' },
+    html('small', {}, say('page.shared_memory.examples')),
+    Object.entries(examples).map(([name, example]) =>
+      button(say(`page.shared_memory.example.${name}`), () => choose(example)),
+    ),
+  );
+}
+
+/**
+ * The line that an error is about, with the place marked. Pressing it puts the caret there.
+ * @param {Problem} problem @param {Control} control
+ */
+function pointer({ line, column }, control) {
+  if (!line || control instanceof HTMLSelectElement) return null;
+  const lines = control.value.split('\n');
+  const characters = [...(lines[line - 1] ?? '')];
+  const before = characters.slice(0, column - 1).join('');
+  const [, word, after] = /^(\w+|.?)(.*)/u.exec(characters.slice(column - 1).join('')) ?? [];
+  const start = lines
+    .slice(0, line - 1)
+    .reduce((sum, text) => sum + text.length + 1, before.length);
+  const onclick = () => {
+    control.focus();
+    control.setSelectionRange(start, start + word.length);
+  };
+  return html(
+    'button',
+    { type: 'button', class: 'place', title: say('page.shared_memory.go_there'), onclick },
+    before.slice(-40).trimStart(),
+    html('mark', {}, word || ' '),
+    after.slice(0, 40),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {Child} inputs
+ * @param {Record<string, Control>} controls by the API's field names; the first holds code
+ * @param {() => Promise<Child>} ask
+ */
+export function createPanel(title, inputs, controls, ask) {
+  const trouble = html('div', { class: 'fault', role: 'alert' });
+  const answer = html('div', { class: 'outcome stack' });
+  const element = html(
+    'section',
+    { class: 'card half' },
+    html('div', { class: 'inputs' }, html('h2', {}, title), inputs, trouble),
+    answer,
+  );
+
+  /** @param {unknown} error */
+  function showTrouble(error) {
+    const problem = error instanceof Problem && error.status === 400 ? error : undefined;
+    const blamed = controls[problem?.field ?? ''];
+    for (const control of Object.values(controls)) control.ariaInvalid = String(control === blamed);
+    answer.inert = Boolean(error);
+    if (!problem) return fill(trouble, Boolean(error) && errorNotice(error, refresh));
+    fill(
+      trouble,
+      html('p', { class: 'error' }, problem.message),
+      blamed === Object.values(controls)[0] && pointer(problem, blamed),
+    );
+  }
+
+  async function draw() {
+    fill(answer, await ask());
+    showTrouble(null);
+  }
+
+  /** @type {() => Promise<void>} */
+  const refresh = serial(() => draw().catch(showTrouble));
+  return { element, refresh };
+}
