@@ -5,6 +5,7 @@
 #include "base/fields.h"
 #include "base/json_text.h"
 #include "model/block_sizes.h"
+#include "read/sources.h"
 
 /* Of equally good block sizes, the one nearest to what most kernels start from. */
 #define USUAL_THREADS 256
@@ -47,7 +48,7 @@ static void add_findings(const struct language *language, const struct kernel *k
     add_member(out, "best_block", scenario ? best_block_to_json(scenario) : NULL);
     add_member(out, "largest_block", fields_integer_or_null(largest, 0));
     add_member(out, "profile",
-               strcmp(kernel->source, "ncu") == 0
+               sources[kernel->source].knows_profile
                    ? profile_to_json(language, kernel, has_result ? &result : NULL)
                    : NULL);
 }
@@ -71,7 +72,7 @@ void kernel_add_json(const struct language *language, const struct kernel *kerne
     add_member(out, "name", json_string(kernel->name));
     add_member(out, "display_name",
                json_string(kernel->display_name ? kernel->display_name : kernel->name));
-    add_member(out, "source", json_string(kernel->source));
+    add_member(out, "source", json_string(sources[kernel->source].name));
     add_member(out, "line", fields_integer_or_null(kernel->line, 0));
     add_member(out, "launch", launch_with_gpu(kernel, scenario));
     add_member(out, "spill_stores", fields_integer_or_null(kernel->spill_stores, KERNEL_UNKNOWN));

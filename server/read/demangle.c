@@ -1,9 +1,10 @@
 /* Readable kernel names. A few hundred mangled bytes can expand to gigabytes, so the work is done
  * by a child under limits. */
+#include "read/demangle.h"
+
 #include "base/child.h"
 #include "base/task.h"
 #include "base/utf8.h"
-#include "read/readers.h"
 #include "read/text/scan.h"
 
 #include <stdlib.h>

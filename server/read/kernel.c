@@ -1,6 +1,6 @@
 #include "read/kernel.h"
 
-struct kernel kernel_unknown(const char *source, int line)
+struct kernel kernel_unknown(enum source_id source, int line)
 {
     struct kernel kernel = {.source = source, .line = line, .launch = launch_all_unset()};
 

@@ -6,6 +6,17 @@
 
 #define KERNEL_UNKNOWN LAUNCH_UNSET
 
+/* The rows of the table in sources.c. */
+enum source_id {
+    SOURCE_PTXAS,
+    SOURCE_NVLINK,
+    SOURCE_CUOBJDUMP,
+    SOURCE_NCU,
+    SOURCE_DEVICE_QUERY,
+    SOURCE_ERRORS,
+    SOURCE_COUNT
+};
+
 /* What Nsight Compute says of a launch. Each figure is KERNEL_UNKNOWN where the paste lacks it. */
 struct profile {
     double occupancy, achieved_occupancy; /* 0 to 1 */
@@ -15,7 +26,7 @@ struct profile {
 
 struct kernel {
     char *name, *display_name; /* owned; NULL if the paste has no name, or it is not mangled */
-    const char *source;        /* "ptxas", "nvlink", "cuobjdump" or "ncu" */
+    enum source_id source;
     int line;
     int capability; /* as arch_find takes it; 0 if unknown */
     char suffix;
@@ -28,7 +39,7 @@ struct kernel {
 };
 
 /* A kernel of which nothing is known yet. */
-struct kernel kernel_unknown(const char *source, int line);
+struct kernel kernel_unknown(enum source_id source, int line);
 
 /* False if its architecture is unknown, or not in the table. */
 bool kernel_gpu(const struct kernel *kernel, struct gpu *gpu);

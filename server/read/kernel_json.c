@@ -1,12 +1,11 @@
 #include "read/kernel_json.h"
 
 #include "base/fields.h"
+#include "read/sources.h"
 
 #include <string.h>
 
 #define MAX_NAME_CHARACTERS 16384
-
-static const char *const sources[] = {"ptxas", "nvlink", "cuobjdump", "ncu"};
 
 #define KERNEL(member) #member, NULL, offsetof(struct kernel, member)
 #define LIMIT(name, resource) name, "limits", offsetof(struct kernel, profile.limits[resource])
@@ -77,17 +76,14 @@ static bool read_launch(const json_t *launch, struct kernel *kernel, struct prob
 
 bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct problem *problem)
 {
-    const char *source = sources[0], *name = NULL, *display_name = NULL;
+    const char *source = sources[SOURCE_PTXAS].name, *name = NULL, *display_name = NULL;
 
-    *kernel = kernel_unknown(NULL, 0);
+    *kernel = kernel_unknown(SOURCE_PTXAS, 0);
     if (!fields_read_text(object, "source", 16, &source, problem) ||
         !fields_read_text(object, "name", MAX_NAME_CHARACTERS, &name, problem) ||
         !fields_read_text(object, "display_name", MAX_NAME_CHARACTERS, &display_name, problem))
         return false;
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        if (strcmp(source, sources[i]) == 0)
-            kernel->source = sources[i];
-    if (!kernel->source)
+    if (!source_find(source, &kernel->source))
         return problem_invalid(problem, "source", fields_get(object, "source"),
                                PHRASE("expected.kernel_source"));
     for (const struct count *count = counts; count < counts + COUNT_OF(counts); count++)
@@ -112,15 +108,15 @@ static json_t *fraction_or_none(double fraction)
 json_t *saved_kernel_to_json(const struct kernel *kernel)
 {
     struct scenario scenario = {.launch = kernel->launch};
-    json_t *saved = json_pack("{s:s*, s:s*, s:s, s:o}", "name", kernel->name, "display_name",
-                              kernel->display_name, "source", kernel->source, "launch",
-                              kernel_gpu(kernel, &scenario.gpu)
-                                  ? scenario_to_json(&scenario, LAUNCH_MINIMAL)
-                                  : launch_to_json(&kernel->launch, LAUNCH_MINIMAL));
+    json_t *saved = json_pack(
+        "{s:s*, s:s*, s:s, s:o}", "name", kernel->name, "display_name", kernel->display_name,
+        "source", sources[kernel->source].name, "launch",
+        kernel_gpu(kernel, &scenario.gpu) ? scenario_to_json(&scenario, LAUNCH_MINIMAL)
+                                          : launch_to_json(&kernel->launch, LAUNCH_MINIMAL));
 
     if (kernel->is_static_approximate || kernel->is_dynamic_approximate)
         json_object_set_new(saved, "approximate", kernel_approximate_fields(kernel));
-    if (strcmp(kernel->source, "ncu") == 0)
+    if (sources[kernel->source].knows_profile)
         json_object_set_new(
             saved, "profile",
             json_pack("{s:o*, s:o*, s:{}}", "occupancy",

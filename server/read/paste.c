@@ -3,15 +3,11 @@
 #include "base/fields.h"
 #include "base/json_text.h"
 #include "base/task.h"
-#include "read/readers.h"
-#include "read/tools/build_log.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define MAX_WARNINGS_OF_A_CODE 5
-
-static void (*const readers[])(struct paste *paste) = {build_log_read, ncu_read, device_query_read};
 
 static bool has_room(struct paste *paste, size_t count, size_t limit)
 {
@@ -80,78 +76,15 @@ void paste_warn(struct paste *paste, const char *code, int line, const struct se
     add_remark(paste->warnings, code, line, json_text_take_string(&message));
 }
 
-/* The one architecture of the pasted devices; 0 if there are none, or several. */
-static int capability_of_devices(const struct paste *paste)
+void paste_warn_at(struct paste *paste, const char *code, const char *key, int line)
 {
-    int found = 0, capability;
-    char suffix;
-
-    for (size_t i = 0; i < json_array_size(paste->devices); i++) {
-        const char *text = json_string_value(
-            json_object_get(json_array_get(paste->devices, i), "compute_capability"));
-
-        if (!text || !gpu_parse_capability(text, &capability, &suffix) ||
-            (found && found != capability))
-            return 0;
-        found = capability;
-    }
-    return found;
-}
-
-static void settle_architecture(struct paste *paste, struct kernel *kernel,
-                                const struct paste_defaults *defaults, int of_devices)
-{
-    const char *doubt = NULL;
-    bool was_unknown = !kernel->capability;
-    struct gpu gpu;
-
-    if (!kernel->capability && defaults->capability) {
-        kernel->capability = defaults->capability;
-        kernel->suffix = defaults->suffix;
-    } else if (!kernel->capability) {
-        kernel->capability = of_devices;
-        doubt = of_devices ? "paste.architecture_of_device" : "paste.no_architecture";
-    }
-    if (was_unknown)
-        build_log_settle(kernel);
-    if (kernel->capability && !kernel_gpu(kernel, &gpu))
-        doubt = "paste.unknown_architecture";
-    if (doubt)
-        paste_warn(paste, doubt + sizeof "paste", kernel->line,
-                   SENTENCE(doubt, NUMBER("line", kernel->line),
-                            NUMBER("capability", kernel->capability)));
-}
-
-static void apply_defaults(struct paste *paste, const struct paste_defaults *defaults)
-{
-    int of_devices = capability_of_devices(paste);
-
-    for (size_t i = 0; i < paste->kernel_count; i++) {
-        launch_fill_unset(&paste->kernels[i].launch, &defaults->launch);
-        settle_architecture(paste, &paste->kernels[i], defaults, of_devices);
-    }
+    paste_warn(paste, code, line, SENTENCE(key, NUMBER("line", line)));
 }
 
 struct paste paste_start(const struct language *language)
 {
     return (struct paste){language, .devices = json_array(), .diagnoses = json_array(),
                           .warnings = json_array(), .warning_counts = json_object()};
-}
-
-void paste_read(struct paste *paste, const char *bytes, size_t size,
-                const struct paste_defaults *defaults)
-{
-    clean_paste(paste, bytes, size);
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
-        readers[i](paste);
-    apply_defaults(paste, defaults);
-    errors_read(paste);
-    if (paste->is_cut_short)
-        paste_warn(paste, "cut_short", 0,
-                   SENTENCE("paste.cut_short", NUMBER("kernels", PASTE_MAX_KERNELS),
-                            NUMBER("devices", PASTE_MAX_DEVICES),
-                            NUMBER("diagnoses", PASTE_MAX_DIAGNOSES)));
-    text_free(&paste->lines.text);
 }
 
 void paste_free(struct paste *paste)

@@ -1,4 +1,4 @@
-/* Reading what a user pasted: build logs, profiles, deviceQuery output and errors, in any mix. */
+/* The list that readers fill: the kernels, devices, diagnoses and warnings of one or more files. */
 #pragma once
 
 #include "read/kernel.h"
@@ -10,14 +10,6 @@
 #define PASTE_MAX_KERNELS 100000
 #define PASTE_MAX_DEVICES 64
 #define PASTE_MAX_DIAGNOSES 100
-
-/* What the user says beside the paste. It applies where the paste is silent. */
-struct paste_defaults {
-    struct launch launch; /* threads may be LAUNCH_UNSET */
-    int capability;       /* 0 for none */
-    char suffix;
-    const char *charset; /* of the bytes, as iconv names it; NULL for UTF-8 */
-};
 
 struct paste {
     const struct language *language;
@@ -31,11 +23,6 @@ struct paste {
 
 /* End it with paste_free. */
 struct paste paste_start(const struct language *language);
-
-/* Does all but demangle, and so starts no process. The result is incomplete if this thread's task
- * was cut short or ran out of memory. */
-void paste_read(struct paste *paste, const char *bytes, size_t size,
-                const struct paste_defaults *defaults);
 void paste_free(struct paste *paste);
 
 /* For readers. `line` is 0 where no one line is meant. */
@@ -53,3 +40,6 @@ json_t *paste_add_diagnosis(struct paste *paste, const char *code, int line, con
 
 /* The sentence should name the line itself. One code is said a few times at most. */
 void paste_warn(struct paste *paste, const char *code, int line, const struct sentence *sentence);
+
+/* The same, for a sentence that takes the line alone. */
+void paste_warn_at(struct paste *paste, const char *code, const char *key, int line);

@@ -16,6 +16,3 @@ void device_query_read(struct paste *paste);
 
 /* Comes after the other readers and the defaults, since a diagnosis may draw on their findings. */
 void errors_read(struct paste *paste);
-
-/* Sets display_name in each kernel whose name is mangled, through one child process. */
-void demangle_kernels(struct paste *paste);

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct gpu gpu;
 
     text_add_bytes(&text, (const char *)data, size);
-    paste_read(&paste, text.data, size, &(struct paste_defaults){launch_defaults, size % 2 * 90});
+    paste_read(&paste, text.data, size, &(struct paste_defaults){launch_defaults, size % 2 * 90},
+               &problem);
     text_free(&text);
     for (size_t i = 0; i < paste.kernel_count; i++) {
         kernel_add_json(paste.language, &paste.kernels[i], &text);

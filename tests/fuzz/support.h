@@ -1,6 +1,7 @@
 #pragma once
 
 #include "read/readers.h"
+#include "read/sources.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

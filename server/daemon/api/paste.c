@@ -5,7 +5,8 @@
 #include "base/json_text.h"
 #include "base/task.h"
 #include "daemon/api/api.h"
-#include "read/readers.h"
+#include "read/demangle.h"
+#include "read/sources.h"
 
 /* A launch's fields, of which none is required. */
 static bool read_defaults(struct http_call *call, struct paste_defaults *defaults)
@@ -59,9 +60,11 @@ bool paste_post(struct http_call *call)
         return false;
     struct paste paste = paste_start(call->language);
 
-    paste_read(&paste, text_string(&call->body), call->body.size, &defaults);
+    bool is_read =
+        paste_read(&paste, text_string(&call->body), call->body.size, &defaults, &call->problem);
+
     text_free(&call->body);
-    bool replied = !task_must_stop() && reply_with_paste(call, &paste);
+    bool replied = is_read && !task_must_stop() && reply_with_paste(call, &paste);
 
     paste_free(&paste);
     return replied;

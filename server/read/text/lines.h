@@ -19,3 +19,7 @@ struct line {
 /* Steps to the next line that is not blank: for (struct line line = {0}; lines_next(lines, &line);)
  */
 bool lines_next(const struct lines *lines, struct line *line);
+
+/* How a format is recognised. Returns how far its reader understands a clean line, or NULL if the
+ * line starts no record of that format. */
+typedef const char *line_scanner(const char *line);

@@ -10,12 +10,11 @@
 
 /* With the capabilities for which a tool's figure, unless it is 0, holds the reserved bytes. */
 static const struct tool {
-    const char *source;
     int first_with_reserve, last_with_reserve;
 } tools[] = {
-    [TOOL_PTXAS] = {"ptxas", 0, -1},
-    [TOOL_NVLINK] = {"nvlink", 90, 90},
-    [TOOL_CUOBJDUMP] = {"cuobjdump", 90, INT32_MAX},
+    [SOURCE_PTXAS] = {0, -1},
+    [SOURCE_NVLINK] = {90, 90},
+    [SOURCE_CUOBJDUMP] = {90, INT32_MAX},
 };
 
 /* A figure too small to hold them is from an object that was not linked yet. */
@@ -29,20 +28,19 @@ static int64_t without_reserve(const struct tool *tool, int capability, int64_t 
 
 void build_log_settle(struct kernel *kernel)
 {
-    for (const struct tool *tool = tools; tool < tools + COUNT_OF(tools); tool++)
-        if (strcmp(kernel->source, tool->source) == 0 && !kernel->is_static_approximate)
-            kernel->launch.static_shared =
-                without_reserve(tool, kernel->capability, kernel->launch.static_shared);
+    if (!kernel->is_static_approximate)
+        kernel->launch.static_shared = without_reserve(&tools[kernel->source], kernel->capability,
+                                                       kernel->launch.static_shared);
 }
 
 static void take_off_reserve(struct paste *paste, struct build_record *record)
 {
     int32_t *shared = &record->figures[FIGURE_SHARED];
 
-    if (record->is_shared_approximate && record->tool == TOOL_NVLINK)
+    if (record->is_shared_approximate && record->tool == SOURCE_NVLINK)
         return; /* the line was cut, so any figure is ptxas's */
-    if (!record->capability && record->tool != TOOL_PTXAS && *shared >= RESERVED_BYTES)
-        build_log_warn(paste, "log.reserve_unknown", record->line);
+    if (!record->capability && record->tool != SOURCE_PTXAS && *shared >= RESERVED_BYTES)
+        paste_warn_at(paste, "reserve_unknown", "log.reserve_unknown", record->line);
     *shared = (int32_t)without_reserve(&tools[record->tool], record->capability, *shared);
 }
 
@@ -56,13 +54,13 @@ static void note_parameters(struct paste *paste, const struct build_record *reco
     kernel->launch.parameter_bytes = 0;
     if (record->is_shared_sum) {
         kernel->is_static_approximate = true;
-        build_log_warn(paste, "log.shared_sum", record->line);
+        paste_warn_at(paste, "shared_sum", "log.shared_sum", record->line);
     }
 }
 
 static void add_kernel(struct paste *paste, const struct build_record *record)
 {
-    struct kernel kernel = kernel_unknown(tools[record->tool].source, record->line);
+    struct kernel kernel = kernel_unknown(record->tool, record->line);
 
     kernel.capability = record->capability;
     kernel.suffix = record->suffix;

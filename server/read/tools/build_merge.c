@@ -56,7 +56,7 @@ static const struct build_record *only_target(const struct build_log *log)
     for (size_t i = 0; i < log->count; i++) {
         const struct build_record *record = &log->records[i];
 
-        if (record->tool != TOOL_PTXAS)
+        if (record->tool != SOURCE_PTXAS)
             continue;
         if (found && !build_record_same_target(found, record))
             return NULL;
@@ -86,7 +86,7 @@ static void note_compiled(struct index *index, struct build_record *record)
 {
     struct build_record *twin = find(index, record, KEY_FIGURES);
 
-    if (twin && twin->tool == TOOL_PTXAS) {
+    if (twin && twin->tool == SOURCE_PTXAS) {
         record->is_dropped = true;
         record = twin;
     }
@@ -100,7 +100,7 @@ static void replace_compiled(struct index *index, struct build_record *linked)
 {
     struct build_record *compiled = find(index, linked, KEY_TARGET);
 
-    if (!compiled || compiled->tool != TOOL_PTXAS)
+    if (!compiled || compiled->tool != SOURCE_PTXAS)
         return;
     build_record_fill(linked, compiled);
     *compiled = *linked;
@@ -115,11 +115,11 @@ void build_log_link(struct build_log *log)
     for (size_t i = 0; i < log->count; i++) {
         struct build_record *record = &log->records[i];
 
-        if (record->tool == TOOL_NVLINK && !record->capability)
+        if (record->tool == SOURCE_NVLINK && !record->capability)
             infer_target(&index, record, only);
-        if (record->name && record->tool == TOOL_NVLINK)
+        if (record->name && record->tool == SOURCE_NVLINK)
             replace_compiled(&index, record);
-        else if (record->name && record->tool == TOOL_PTXAS)
+        else if (record->name && record->tool == SOURCE_PTXAS)
             note_compiled(&index, record);
     }
     index_free(&index);

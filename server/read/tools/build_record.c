@@ -9,7 +9,7 @@
 /* Room for each kernel to be reported several times. */
 #define MAX_RECORDS (4 * (size_t)PASTE_MAX_KERNELS)
 
-struct build_record build_record_unknown(enum build_tool tool, int line)
+struct build_record build_record_unknown(enum source_id tool, int line)
 {
     struct build_record record = {.tool = tool, .line = line};
 
@@ -59,9 +59,4 @@ void build_log_add(struct build_log *log, const struct build_record *record)
         log->capacity = capacity;
     }
     log->records[log->count++] = *record;
-}
-
-void build_log_warn(struct paste *paste, const char *key, int line)
-{
-    paste_warn(paste, key + sizeof "log", line, SENTENCE(key, NUMBER("line", line)));
 }

@@ -3,12 +3,6 @@
 
 #include "read/paste.h"
 
-enum build_tool {
-    TOOL_PTXAS,
-    TOOL_NVLINK,
-    TOOL_CUOBJDUMP
-};
-
 enum build_figure {
     FIGURE_REGISTERS,
     FIGURE_SHARED,
@@ -22,7 +16,7 @@ enum build_figure {
 struct build_record {
     const char *name; /* in the paste's lines, without a NUL of its own; NULL if there is none */
     size_t name_size;
-    enum build_tool tool;
+    enum source_id tool;
     int line;
     int capability; /* 0 if unknown */
     char suffix;
@@ -39,7 +33,7 @@ struct build_log {
     size_t count, capacity;
 };
 
-struct build_record build_record_unknown(enum build_tool tool, int line);
+struct build_record build_record_unknown(enum source_id tool, int line);
 bool build_record_same_target(const struct build_record *a, const struct build_record *b);
 
 /* Takes each figure that is unknown from another record. */
@@ -49,9 +43,6 @@ void build_record_fill(struct build_record *record, const struct build_record *f
 bool build_scan_figure(const char **at, int32_t *figure);
 
 void build_log_add(struct build_log *log, const struct build_record *record);
-
-/* `key` is "log." and the warning's code; its sentence takes the line alone. */
-void build_log_warn(struct paste *paste, const char *key, int line);
 
 /* Adds the records of ptxas and nvlink, in the order of their figures. */
 void ptxas_read(struct build_log *log);

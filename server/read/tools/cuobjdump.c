@@ -15,7 +15,7 @@ struct listing {
 static void end_function(struct listing *listing)
 {
     if (listing->function.name && (listing->has_usage || listing->capability))
-        build_log_warn(listing->log->paste, "log.no_figures", listing->function.line);
+        paste_warn_at(listing->log->paste, "no_figures", "log.no_figures", listing->function.line);
     listing->function.name = NULL;
 }
 
@@ -97,17 +97,17 @@ static void read_figures(struct listing *listing, const char *at, int line)
         return;
     listing->function.name = NULL;
     if (!has_registers) {
-        build_log_warn(paste, "log.no_registers", line);
+        paste_warn_at(paste, "no_registers", "log.no_registers", line);
         return;
     }
     record.is_shared_approximate = !read_field(&at, "SHARED:", &figures[FIGURE_SHARED]) || !*at;
     if (record.is_shared_approximate)
-        build_log_warn(paste, "log.cut_record", line);
+        paste_warn_at(paste, "cut_record", "log.cut_record", line);
     record.line = record.name ? record.line : line;
     record.capability = listing->capability;
     record.suffix = listing->suffix;
     if (is_device_function(listing, &record, at))
-        build_log_warn(paste, "log.device_function", record.line);
+        paste_warn_at(paste, "device_function", "log.device_function", record.line);
     else
         build_log_add(listing->log, &record);
 }
@@ -130,7 +130,7 @@ static void read_line(struct listing *listing, const struct line *line)
 
 void cuobjdump_read(struct build_log *log)
 {
-    struct listing listing = {log, .function = build_record_unknown(TOOL_CUOBJDUMP, 0)};
+    struct listing listing = {log, .function = build_record_unknown(SOURCE_CUOBJDUMP, 0)};
 
     for (struct line line = {0}; lines_next(&log->paste->lines, &line);)
         read_line(&listing, &line);

@@ -19,6 +19,5 @@ void ncu_read(struct paste *paste)
     ncu_record_finish(paste, &text.record);
     ncu_record_finish(paste, &csv.record);
     if (text.has_rules && text.last_row == last)
-        paste_warn(paste, "profile_cut_off", last,
-                   SENTENCE("paste.profile_cut_off", NUMBER("line", last)));
+        paste_warn_at(paste, "profile_cut_off", "paste.profile_cut_off", last);
 }

@@ -187,8 +187,7 @@ static bool read_header(struct paste *paste, struct ncu_csv *reader, const struc
         }
     if (!strstr(line->text, "Host Name Kernel Name"))
         return false;
-    paste_warn(paste, "profile_no_separators", line->number,
-               SENTENCE("paste.profile_no_separators", NUMBER("line", line->number)));
+    paste_warn_at(paste, "profile_no_separators", "paste.profile_no_separators", line->number);
     return true;
 }
 
@@ -338,7 +337,6 @@ bool ncu_csv_read(struct paste *paste, struct ncu_csv *reader, const struct line
         return false;
     if (width > layout->width || !(layout->places[COLUMN_METRIC] ? read_details : read_raw)(
                                      paste, reader, row, line->number))
-        paste_warn(paste, "profile_misaligned", line->number,
-                   SENTENCE("paste.profile_misaligned", NUMBER("line", line->number)));
+        paste_warn_at(paste, "profile_misaligned", "paste.profile_misaligned", line->number);
     return true;
 }

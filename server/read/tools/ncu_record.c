@@ -20,9 +20,10 @@ static int64_t value_of(const struct record *record, enum metric metric)
     return record->figures[metric].is_valid ? record->figures[metric].value : KERNEL_UNKNOWN;
 }
 
-static void warn(struct paste *paste, const char *key, int line, enum metric metric)
+static void warn(struct paste *paste, const char *code, const char *key, int line,
+                 enum metric metric)
 {
-    paste_warn(paste, key + sizeof "paste", line,
+    paste_warn(paste, code, line,
                SENTENCE(key, NUMBER("line", line), TEXT("metric", ncu_metric_label(metric))));
 }
 
@@ -60,8 +61,8 @@ static void settle_shapes(struct paste *paste, const struct record *record, stru
     bool is_swapped = differs && threads == product_of(record->grid_dims, INT32_MAX);
 
     if (differs && !is_swapped)
-        warn(paste, "paste.profile_header_differs", record->figures[METRIC_THREADS].line,
-             METRIC_THREADS);
+        warn(paste, "profile_header_differs", "paste.profile_header_differs",
+             record->figures[METRIC_THREADS].line, METRIC_THREADS);
     settle_shape(threads, is_swapped ? record->grid_dims : record->block_dims, INT32_MAX,
                  &launch->threads, launch->block_dims);
     settle_shape(value_of(record, METRIC_GRID), is_swapped ? record->block_dims : record->grid_dims,
@@ -92,8 +93,8 @@ static void infer_barriers(struct paste *paste, const struct record *record, str
     if (fewest == min_of(arch->barriers_per_sm / limit, MAX_BARRIERS_PER_BLOCK))
         kernel->launch.barriers = fewest;
     else
-        warn(paste, "paste.profile_barriers_unknown", record->figures[METRIC_LIMIT_BARRIERS].line,
-             METRIC_LIMIT_BARRIERS);
+        warn(paste, "profile_barriers_unknown", "paste.profile_barriers_unknown",
+             record->figures[METRIC_LIMIT_BARRIERS].line, METRIC_LIMIT_BARRIERS);
 }
 
 static double fraction_of(const struct record *record, enum metric metric)
@@ -105,7 +106,7 @@ static double fraction_of(const struct record *record, enum metric metric)
 
 static struct kernel kernel_of(struct paste *paste, const struct record *record)
 {
-    struct kernel kernel = kernel_unknown("ncu", record->line);
+    struct kernel kernel = kernel_unknown(SOURCE_NCU, record->line);
 
     kernel.capability = capability_of(record);
     kernel.launch.registers = value_of(record, METRIC_REGISTERS);
@@ -129,22 +130,24 @@ static void warn_of_doubts(struct paste *paste, const struct record *record)
         const struct figure *figure = &record->figures[metric];
 
         if (figure->line && !figure->is_valid)
-            warn(paste, "paste.profile_unreadable", figure->line, metric);
+            warn(paste, "profile_unreadable", "paste.profile_unreadable", figure->line, metric);
         else if (figure->lacks_unit)
-            warn(paste, "paste.profile_no_unit", figure->line, metric);
+            warn(paste, "profile_no_unit", "paste.profile_no_unit", figure->line, metric);
         else if (figure->is_varying && metric <= METRIC_DYNAMIC_SHARED)
-            warn(paste, "paste.profile_varies", figure->line, metric);
+            warn(paste, "profile_varies", "paste.profile_varies", figure->line, metric);
     }
 }
 
 static void warn_of_gaps(struct paste *paste, const struct kernel *kernel)
 {
     if (kernel->launch.threads == KERNEL_UNKNOWN)
-        warn(paste, "paste.profile_no_block", kernel->line, METRIC_THREADS);
+        warn(paste, "profile_no_block", "paste.profile_no_block", kernel->line, METRIC_THREADS);
     if (kernel->launch.static_shared == KERNEL_UNKNOWN)
-        warn(paste, "paste.profile_no_shared", kernel->line, METRIC_STATIC_SHARED);
+        warn(paste, "profile_no_shared", "paste.profile_no_shared", kernel->line,
+             METRIC_STATIC_SHARED);
     if (kernel->launch.dynamic_shared == KERNEL_UNKNOWN)
-        warn(paste, "paste.profile_no_shared", kernel->line, METRIC_DYNAMIC_SHARED);
+        warn(paste, "profile_no_shared", "paste.profile_no_shared", kernel->line,
+             METRIC_DYNAMIC_SHARED);
 }
 
 /* A name that ran together with a neighbouring line may hold a path or a host. */
@@ -170,7 +173,8 @@ static void add_launch(struct paste *paste, const struct record *record)
 {
     warn_of_doubts(paste, record);
     if (!record->figures[METRIC_REGISTERS].is_valid) {
-        warn(paste, "paste.profile_no_registers", record->line, METRIC_REGISTERS);
+        warn(paste, "profile_no_registers", "paste.profile_no_registers", record->line,
+             METRIC_REGISTERS);
         return;
     }
     struct kernel kernel = kernel_of(paste, record);

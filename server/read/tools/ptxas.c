@@ -29,7 +29,7 @@ static void find_lost_entries(const struct lines *lines, struct pairing *pairing
 {
     struct ptxas_messages messages = {lines};
     struct ptxas_message message;
-    int ordinals[] = {[TOOL_PTXAS] = 0, [TOOL_NVLINK] = 0};
+    int ordinals[] = {[SOURCE_PTXAS] = 0, [SOURCE_NVLINK] = 0};
 
     while (ptxas_message_next(&messages, &message)) {
         struct text *lost = &pairings[message.record.tool].lost;
@@ -54,11 +54,6 @@ static bool next_entry_is_lost(struct pairing *pairing)
     return is_lost;
 }
 
-static void warn(const struct pairing *pairing, const char *key, int line)
-{
-    build_log_warn(pairing->log->paste, key, line);
-}
-
 static struct build_record close_entry(struct pairing *pairing, struct entry *entry)
 {
     struct build_record record = entry->record;
@@ -70,7 +65,8 @@ static struct build_record close_entry(struct pairing *pairing, struct entry *en
 
 static void give_up(struct pairing *pairing, struct entry *entry)
 {
-    warn(pairing, "log.no_figures", close_entry(pairing, entry).line);
+    paste_warn_at(pairing->log->paste, "no_figures", "log.no_figures",
+                  close_entry(pairing, entry).line);
 }
 
 static void on_entry(struct pairing *pairing, const struct ptxas_message *message)
@@ -135,7 +131,7 @@ static struct entry *owner_of_frame(struct pairing *pairing, int line)
         return owner;
     if (pairing->open_count == 1 && !pairing->open->has_properties)
         return pairing->open;
-    pairing->loose = (struct entry){build_record_unknown(TOOL_PTXAS, line)};
+    pairing->loose = (struct entry){build_record_unknown(SOURCE_PTXAS, line)};
     return &pairing->loose;
 }
 
@@ -147,7 +143,7 @@ static void on_frame(struct pairing *pairing, const struct ptxas_message *messag
     owner->has_properties = true;
     owner->awaits_frame = false;
     if (message->is_cut)
-        warn(pairing, "log.cut_record", message->record.line);
+        paste_warn_at(pairing->log->paste, "cut_record", "log.cut_record", message->record.line);
 }
 
 /* First in, first out, among the entries for the same target. Lost ones before it are given up. */
@@ -195,12 +191,12 @@ static void on_used(struct pairing *pairing, const struct ptxas_message *message
     struct build_record record = message->record, heading = take_heading(pairing, &record);
 
     if (record.figures[FIGURE_REGISTERS] == KERNEL_UNKNOWN) {
-        warn(pairing, "log.no_registers", record.line);
+        paste_warn_at(pairing->log->paste, "no_registers", "log.no_registers", record.line);
         return;
     }
     record.is_shared_approximate = message->is_cut && !message->is_past_shared;
     if (message->is_cut)
-        warn(pairing, "log.cut_record", record.line);
+        paste_warn_at(pairing->log->paste, "cut_record", "log.cut_record", record.line);
     if (record.figures[FIGURE_SHARED] == KERNEL_UNKNOWN && !record.is_shared_approximate)
         record.figures[FIGURE_SHARED] = 0;
     build_record_fill(&record, &heading);
@@ -225,7 +221,7 @@ static void (*const handlers[MESSAGE_TIME + 1])(struct pairing *, const struct p
 static void doubt_last_message(struct paste *paste, const struct ptxas_message *last)
 {
     if (last->kind == MESSAGE_USED && !last->is_cut && !last->is_past_shared)
-        build_log_warn(paste, "log.perhaps_cut", last->record.line);
+        paste_warn_at(paste, "perhaps_cut", "log.perhaps_cut", last->record.line);
 }
 
 static void finish(struct pairing *pairing)
@@ -237,7 +233,7 @@ static void finish(struct pairing *pairing)
 
 void ptxas_read(struct build_log *log)
 {
-    struct pairing pairings[] = {[TOOL_PTXAS] = {log}, [TOOL_NVLINK] = {log}};
+    struct pairing pairings[] = {[SOURCE_PTXAS] = {log}, [SOURCE_NVLINK] = {log}};
     struct ptxas_messages messages = {&log->paste->lines};
     struct ptxas_message message = {MESSAGE_TIME};
 

@@ -68,7 +68,7 @@ static bool read_item(const char **at, struct ptxas_message *message)
     if (item->figure == FIGURE_SHARED)
         message->record.is_shared_sum = is_sum;
     if (strcmp(item->words, "stack") == 0)
-        message->record.tool = TOOL_NVLINK;
+        message->record.tool = SOURCE_NVLINK;
     *at = text;
     return true;
 }
@@ -151,8 +151,8 @@ static void read_properties(const char **at, struct ptxas_message *message)
     struct build_record *record = &message->record;
 
     if (read_name(at, record) && scan_words(at, ":"))
-        record->tool = TOOL_NVLINK;
-    message->kind = record->tool == TOOL_NVLINK ? MESSAGE_ENTRY : MESSAGE_PROPERTIES;
+        record->tool = SOURCE_NVLINK;
+    message->kind = record->tool == SOURCE_NVLINK ? MESSAGE_ENTRY : MESSAGE_PROPERTIES;
     read_link_target(at, record);
 }
 
@@ -161,7 +161,7 @@ static void read_used(const char **at, struct ptxas_message *message)
     message->kind = MESSAGE_USED;
     read_items(at, message);
     read_link_target(at, &message->record);
-    message->is_cut |= message->record.tool == TOOL_NVLINK && !message->is_past_shared;
+    message->is_cut |= message->record.tool == SOURCE_NVLINK && !message->is_past_shared;
 }
 
 static void read_frame(const char **at, struct ptxas_message *message)
@@ -172,14 +172,14 @@ static void read_frame(const char **at, struct ptxas_message *message)
 }
 
 /* Whether the words before `at` are a tool's: "ptxas info :", "ptxas .", "info :" and the like. */
-static bool follows_prefix(const char *line, const char *at, enum build_tool *tool)
+static bool follows_prefix(const char *line, const char *at, enum source_id *tool)
 {
     static const char *const prefixes[] = {"info:", "ptxas.", "ptxas:", "nvlink:", "ptxas info"};
     char before[MAX_PREFIX_BYTES + 1] = "";
     size_t size = (size_t)min_of(at - line, MAX_PREFIX_BYTES);
 
     memcpy(before, at - size, size);
-    *tool = scan_contains(before, "nvlink") ? TOOL_NVLINK : TOOL_PTXAS;
+    *tool = scan_contains(before, "nvlink") ? SOURCE_NVLINK : SOURCE_PTXAS;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         for (const char *text = before; scan_past(&text, prefixes[i]);)
             if (!text[strspn(text, " ")])
@@ -191,7 +191,7 @@ static bool follows_prefix(const char *line, const char *at, enum build_tool *to
 static bool is_used_message(const char *line, const char *at)
 {
     const char *text = at;
-    enum build_tool tool;
+    enum source_id tool;
     int32_t count;
 
     if (!scan_words(&text, "used"))
@@ -229,7 +229,8 @@ static bool read_message(const struct line *line, const char **at, struct ptxas_
         read = read_properties;
     else if (!scan_words(at, "Compile time ="))
         return false;
-    *message = (struct ptxas_message){MESSAGE_TIME, build_record_unknown(TOOL_PTXAS, line->number)};
+    *message =
+        (struct ptxas_message){MESSAGE_TIME, build_record_unknown(SOURCE_PTXAS, line->number)};
     follows_prefix(line->text, start, &message->record.tool);
     if (read)
         read(at, message);

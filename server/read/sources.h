@@ -1,0 +1,41 @@
+/* The one table of what warpfit reads. A new format is a reader and a row. */
+#pragma once
+
+#include "read/paste.h"
+
+/* A row takes a whole file, if it has `claims`, or else lines of text, which it may share with
+ * other rows. One without a reader is read by the reader of an earlier row. */
+struct source {
+    const char *name; /* a kernel's `source` in the API; NULL for a row that gives no kernels */
+
+    /* Sees the bytes as they were sent. A reader that returns false has set the problem. */
+    bool (*claims)(const char *bytes, size_t size);
+    bool (*read_bytes)(struct paste *paste, const char *bytes, size_t size,
+                       struct problem *problem);
+
+    line_scanner *scan_line;
+    void (*read_lines)(struct paste *paste); /* runs if scan_line knew any line */
+
+    /* Corrects a kernel whose source named no architecture, once it has been given one. */
+    void (*settle)(struct kernel *kernel);
+    bool knows_profile; /* it fills kernel->profile */
+};
+
+extern const struct source sources[SOURCE_COUNT];
+
+/* False if no source of kernels has that name. */
+bool source_find(const char *name, enum source_id *id);
+
+/* What the user says beside the paste. It applies where the paste is silent. */
+struct paste_defaults {
+    struct launch launch; /* threads may be LAUNCH_UNSET */
+    int capability;       /* 0 for none */
+    char suffix;
+    const char *charset; /* of the bytes, as iconv names it; NULL for UTF-8 */
+};
+
+/* Adds what one file holds to the paste; call it again for each further file. It does all but
+ * demangle, and so starts no process. False, with a 422, for a file that no row can read. The
+ * result is incomplete if this thread's task was cut short or ran out of memory. */
+bool paste_read(struct paste *paste, const char *bytes, size_t size,
+                const struct paste_defaults *defaults, struct problem *problem);
