@@ -57,19 +57,10 @@ static json_t *read_nothing(const json_t *given, struct problem *problem)
     return NULL;
 }
 
-const struct probe_info probe_table[] = {
-    {"residency", 30, read_launch},
-    {"latency", 60, read_sweep},
-    {"bandwidth", 60, read_sweep},
-    {"l1-reuse", 60},
-    {"shared-limit", 60},
-    {"shared-scope", 60},
-    {"bank-conflicts", 60, read_pattern},
-    {"occupancy-speed", 60},
-    {"divergence", 60},
-    {"spills", 60},
-};
+#define INFO(name, run, ...) {name, __VA_ARGS__},
+const struct probe_info probe_table[] = {PROBE_ROWS(INFO)};
 const size_t probe_count = COUNT_OF(probe_table);
+const struct probe_info probe_all = {"all", 300, .compiles_kernels = true};
 
 const struct probe_info *probe_find(const char *name, struct problem *problem)
 {
@@ -84,6 +75,11 @@ const struct probe_info *probe_find(const char *name, struct problem *problem)
                      SENTENCE("problem.unknown_probe", TEXT("value", EXCERPT(name)),
                               TEXT("nearest", nearest_name(name, names, probe_count))));
     return NULL;
+}
+
+const struct probe_info *probe_find_or_all(const char *name, struct problem *problem)
+{
+    return strcmp(name, probe_all.name) == 0 ? &probe_all : probe_find(name, problem);
 }
 
 json_t *probe_read_parameters(const struct probe_info *probe, const json_t *given,

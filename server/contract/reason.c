@@ -3,9 +3,17 @@
 #include "base/fields.h"
 #include "base/phrasebook.h"
 
-#include <stdio.h>
+#include <string.h>
 
 #define REASON_MAX_SENTENCES 4
+
+const struct reason_kind reason_unavailable[UNAVAILABLE_COUNT] = {
+    [UNAVAILABLE_NO_DRIVER] = {"no_driver", "unavailable.no_driver"},
+    [UNAVAILABLE_NO_DEVICE] = {"no_device", "unavailable.no_device"},
+    [UNAVAILABLE_DRIVER_TOO_OLD] = {"driver_too_old", "unavailable.driver_too_old"},
+    [UNAVAILABLE_GPU_TOO_OLD] = {"gpu_too_old", "unavailable.gpu_too_old"},
+    [UNAVAILABLE_CUDA_ERROR] = {"cuda_error", "unavailable.cuda_error"},
+};
 
 static const char *message_of(const json_t *reason)
 {
@@ -46,15 +54,16 @@ json_t *reason_from_worker(const json_t *given)
 {
     const char *code, *message, *key = NULL;
     json_t *values = NULL;
-    char default_key[96];
 
     if (json_unpack((json_t *)given, "{s:s, s:s, s?s, s?o}", "code", &code, "message", &message,
                     "key", &key, "values", &values) != 0)
         return NULL;
-    snprintf(default_key, sizeof default_key, "unavailable.%s", code);
-    struct sentence sentence = phrasebook_sentence(key ? key : default_key, values);
+    for (size_t i = 0; !key && i < UNAVAILABLE_COUNT; i++)
+        if (strcmp(reason_unavailable[i].code, code) == 0)
+            key = reason_unavailable[i].key;
+    struct sentence sentence = phrasebook_sentence(key, values);
 
-    if (json_is_object(values) && language_template(language_english(), sentence.key))
+    if (key && json_is_object(values) && language_template(language_english(), key))
         return reason_new(code, &sentence);
     return reason_new(code, SENTENCE("reason.as_given", TEXT("text", message)));
 }

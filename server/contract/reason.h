@@ -4,11 +4,25 @@
 
 #include "base/problem.h"
 
+/* Why the worker cannot use a GPU. */
+enum unavailable {
+    UNAVAILABLE_NO_DRIVER,
+    UNAVAILABLE_NO_DEVICE,
+    UNAVAILABLE_DRIVER_TOO_OLD,
+    UNAVAILABLE_GPU_TOO_OLD,
+    UNAVAILABLE_CUDA_ERROR,
+    UNAVAILABLE_COUNT
+};
+
+extern const struct reason_kind {
+    const char *code, *key;
+} reason_unavailable[UNAVAILABLE_COUNT];
+
 /* Each of these three returns a new reason. */
 json_t *reason_new(const char *code, const struct sentence *sentence);
 
-/* From the worker's {code, message}, with `values` for the sentence `key` (by default
- * unavailable.CODE). NULL if it is not of that shape. */
+/* From the worker's {code, message}, with `values` for the sentence `key`, which a code of
+ * reason_unavailable leaves out. NULL if it is not of that shape. */
 json_t *reason_from_worker(const json_t *given);
 
 /* A sentence followed by those of its cause. */

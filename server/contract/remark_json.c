@@ -7,12 +7,11 @@
 static json_t *say(const struct language *language, const struct remark *remark, int thread)
 {
     const struct token *at = &remark->at;
-    char key[64], text[TOKEN_TEXT_BYTES];
+    char text[TOKEN_TEXT_BYTES];
 
-    snprintf(key, sizeof key, "source.%s", remark->code);
     snprintf(text, sizeof text, "%.*s", at->size, at->start);
     json_t *what = language_say_json(
-        language, SENTENCE(key, TEXT("text", EXCERPT(text)), NUMBER("thread", thread)));
+        language, SENTENCE(remark->key, TEXT("text", EXCERPT(text)), NUMBER("thread", thread)));
     json_t *message = language_say_json(
         language, SENTENCE("source.at", NUMBER("line", at->line), NUMBER("column", at->column),
                            TEXT("message", json_string_value(what))));

@@ -2,7 +2,7 @@
 
 #include "base/common.h"
 #include "base/fields.h"
-#include "contract/probe_all.h"
+#include "contract/probe_table.h"
 
 #include <string.h>
 

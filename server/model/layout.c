@@ -43,7 +43,7 @@ static void place_dynamic(struct scan *scan, struct variable *variable)
         variable->follows = last;
         start = end_of(last);
         layout->overlaps = true;
-        warnings_add(&layout->warnings, "extern_overlap", variable->declared.name);
+        warnings_add(&layout->warnings, &REMARK_EXTERN_OVERLAP, variable->declared.name);
     }
     variable->bytes = dynamic_bytes(&scan->parser, &variable->declared);
     variable->offset = start < 0 ? LAYOUT_UNKNOWN : round_up(start, variable->declared.alignment);
@@ -62,7 +62,7 @@ static void place_static(struct layout *layout, struct variable *variable)
     layout->padding_bytes += variable->padding;
     layout->static_bytes = end_of(variable);
     if (variable->declared.is_extern)
-        warnings_add(&layout->warnings, "extern_with_size", variable->declared.name);
+        warnings_add(&layout->warnings, &REMARK_EXTERN_WITH_SIZE, variable->declared.name);
 }
 
 static bool add_variable(struct parser *parser, const struct declaration *declared)
@@ -71,7 +71,7 @@ static bool add_variable(struct parser *parser, const struct declaration *declar
     struct layout *layout = scan->layout;
 
     if (layout->count == LAYOUT_MAX_VARIABLES)
-        return remark_set(&layout->error, "too_much", declared->name);
+        return remark_set(&layout->error, &REMARK_TOO_MUCH, declared->name);
     struct variable *variable = &layout->variables[layout->count++];
     *variable =
         (struct variable){*declared, scan->kernel, declared->dim_count && !declared->dims[0]};
@@ -81,7 +81,7 @@ static bool add_variable(struct parser *parser, const struct declaration *declar
     else
         place_static(layout, variable);
     if (scan->kernel && scan->last_in_kernel && scan->last_in_kernel->kernel != scan->kernel)
-        warnings_add(&layout->warnings, "several_kernels", scan->kernel);
+        warnings_add(&layout->warnings, &REMARK_SEVERAL_KERNELS, scan->kernel);
     if (scan->kernel)
         scan->last_in_kernel = variable;
     return true;
@@ -154,7 +154,7 @@ static bool read_statements(struct scan *scan)
         if (!read_statement(scan))
             return false;
         if (parser->is_full)
-            return remark_set(&scan->layout->error, "too_much", parser->reader.at - 1);
+            return remark_set(&scan->layout->error, &REMARK_TOO_MUCH, parser->reader.at - 1);
     }
     return true;
 }

@@ -49,7 +49,8 @@ static enum lookup read_coordinate(struct expression *reader, int64_t *value)
         }
     if (token_is(reader->at + 1, "("))
         return LOOKUP_UNKNOWN;
-    remark_set(reader->error, token_is(reader->at + 1, "[") ? "subscript" : "unknown_coordinate",
+    remark_set(reader->error,
+               token_is(reader->at + 1, "[") ? &REMARK_SUBSCRIPT : &REMARK_UNKNOWN_COORDINATE,
                reader->at);
     return LOOKUP_FAILED;
 }
@@ -59,8 +60,8 @@ static bool evaluate(const struct pattern *pattern, int thread, const struct tok
 {
     struct expression reader = {tokens, error, &(struct thread){pattern, thread}, read_coordinate};
 
-    return expression_read_all(&reader, index) &&
-           ((*index >= 0 && *index <= PATTERN_MAX_INDEX) || remark_set(error, "bad_index", tokens));
+    return expression_read_all(&reader, index) && ((*index >= 0 && *index <= PATTERN_MAX_INDEX) ||
+                                                   remark_set(error, &REMARK_BAD_INDEX, tokens));
 }
 
 bool pattern_evaluate(const struct pattern *pattern, struct access *access, struct remark *error)

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <pthread.h>
 
-#include "worker/findings/company.h"
+#include "worker/findings/gpu_busy.h"
 #include "worker/library.h"
 
 /* NVML's header is not part of every toolkit install, so the few shapes used are declared here,
@@ -196,7 +196,7 @@ static json_t *busy(struct nvml_card *card, bool is_integrated)
 {
     struct nvml_process own = {0}, drawing = {0};
     struct nvml_memory memory = {0};
-    struct card_users users = {
+    struct gpu_processes users = {
         .compute_processes = count_processes(nvml.compute_processes, card, &own),
         .graphics_processes = count_processes(nvml.graphics_processes, card, &drawing),
     };
@@ -207,9 +207,9 @@ static json_t *busy(struct nvml_card *card, bool is_integrated)
     if (users.knows_unlisted && memory.used > own.used_bytes)
         users.unlisted_bytes = memory.used - own.used_bytes;
 
-    enum company company = company_on_card(&users);
+    enum gpu_busy state = gpu_busy_from(&users);
 
-    return company == COMPANY_UNKNOWN ? json_null() : json_boolean(company == COMPANY_PRESENT);
+    return state == GPU_BUSY_UNKNOWN ? json_null() : json_boolean(state == GPU_BUSY_YES);
 }
 
 json_t *nvml_conditions(const char *uuid, bool is_integrated)

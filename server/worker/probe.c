@@ -39,6 +39,12 @@ static bool fail(const struct probe *probe, const char *code, const char *error,
     return false;
 }
 
+bool probe_is_refusal(cudaError_t status)
+{
+    return status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration ||
+           status == cudaErrorLaunchOutOfResources;
+}
+
 bool probe_check(const struct probe *probe, cudaError_t status)
 {
     const json_t *device = probe->device;

@@ -2,7 +2,7 @@
  * changes nothing that outlasts it, so that the next probe can use the same context. */
 #pragma once
 
-#include "base/problem.h"
+#include "contract/probe_table.h"
 #include "model/gpu.h"
 #include "worker/findings/result.h"
 
@@ -19,17 +19,14 @@ struct probe {
     const char **optional_error; /* see probe_optional */
 };
 
-/* Each fills probe->result, or returns false with probe->problem set. */
-bool residency_run(const struct probe *probe);
-bool latency_run(const struct probe *probe);
-bool bandwidth_run(const struct probe *probe);
-bool l1_reuse_run(const struct probe *probe);
-bool shared_limit_run(const struct probe *probe);
-bool shared_scope_run(const struct probe *probe);
-bool bank_conflicts_run(const struct probe *probe);
-bool occupancy_speed_run(const struct probe *probe);
-bool divergence_run(const struct probe *probe);
-bool spills_run(const struct probe *probe);
+/* Fills probe->result, or returns false with probe->problem set. */
+typedef bool probe_function(const struct probe *probe);
+
+#define PROBE_DECLARATION(name, run, ...) probe_function run;
+PROBE_ROWS(PROBE_DECLARATION)
+
+/* Whether CUDA refused a launch for its shape or resources, which is an answer and no fault. */
+bool probe_is_refusal(cudaError_t status);
 
 /* True for cudaSuccess. Any other status becomes the problem. */
 bool probe_check(const struct probe *probe, cudaError_t status);

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/json_text.h"
-#include "contract/probe_all.h"
+#include "contract/probe_table.h"
 #include "worker/devices.h"
 #include "worker/findings/all.h"
 #include "worker/jit.h"
@@ -12,40 +12,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-/* The code behind each row of codec/probe_table.c. */
-static const struct runner {
-    const char *name;
-    bool (*run)(const struct probe *probe);
-    bool compiles_kernels, times_kernels;
-} runners[] = {
-    {"residency", residency_run, .compiles_kernels = true},
-    {"latency", latency_run, .times_kernels = true},
-    {"bandwidth", bandwidth_run, .times_kernels = true},
-    {"l1-reuse", l1_reuse_run, .times_kernels = true},
-    {"shared-limit", shared_limit_run},
-    {"shared-scope", shared_scope_run},
-    {"bank-conflicts", bank_conflicts_run, .times_kernels = true},
-    {"occupancy-speed", occupancy_speed_run, .times_kernels = true},
-    {"divergence", divergence_run, .times_kernels = true},
-    {"spills", spills_run, .times_kernels = true},
-};
-
-static bool all_run(const struct probe *probe);
-
-static const struct runner *runner_of(const struct probe_info *info)
-{
-    static const struct runner all = {"all", all_run, .compiles_kernels = true};
-
-    if (info == &probe_all)
-        return &all;
-    for (size_t i = 0; i < COUNT_OF(runners); i++)
-        if (strcmp(runners[i].name, info->name) == 0)
-            return &runners[i];
-    abort();
-}
+#define FUNCTION(name, run, ...) run,
+static probe_function *const functions[] = {PROBE_ROWS(FUNCTION)};
+static probe_function all_run;
 
 static json_t *present_time(void)
 {
@@ -75,13 +46,14 @@ static json_t *environment(const struct probe *probe)
     return facts;
 }
 
-static json_t *measure(const struct runner *runner, struct probe probe)
+static json_t *measure(const struct probe_info *info, struct probe probe)
 {
-    struct result result = result_start(runner->name, probe.parameters);
+    probe_function *run = info == &probe_all ? all_run : functions[info - probe_table];
+    struct result result = result_start(info->name, probe.parameters);
     struct warm_up warm_up = {0};
 
     probe.result = &result;
-    if ((runner->times_kernels && !warm_up_run(&probe, &warm_up)) || !runner->run(&probe)) {
+    if ((info->times_kernels && !warm_up_run(&probe, &warm_up)) || !run(&probe)) {
         result_free(&result);
         return NULL;
     }
@@ -107,7 +79,7 @@ static json_t *measure_part(struct probe probe, size_t place)
     probe.parameters = parameters;
     probe.place = place;
     probe.places = probe_count;
-    json_t *part = measure(runner_of(info), probe);
+    json_t *part = measure(info, probe);
 
     if (!part) {
         part = run_failure(probe.problem);
@@ -146,19 +118,19 @@ static bool all_run(const struct probe *probe)
 }
 
 /* Starting CUDA is most of a run, so whatever else is slow to load starts beside it. */
-static void start_libraries(const struct runner *runner)
+static void start_libraries(const struct probe_info *info)
 {
     /* Each hardware queue adds to the context's start, and the probes use one stream. */
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", false);
     nvml_start();
-    if (runner->compiles_kernels)
+    if (info->compiles_kernels)
         jit_prefetch();
 }
 
-static json_t *run_on_device(const struct runner *runner, const struct run_request *request,
+static json_t *run_on_device(const struct probe_info *info, const struct run_request *request,
                              const json_t *parameters, struct problem *problem)
 {
-    start_libraries(runner);
+    start_libraries(info);
 
     struct gpu gpu;
     json_t *device = devices_get_usable(request->device, problem), *document = NULL;
@@ -167,7 +139,7 @@ static json_t *run_on_device(const struct runner *runner, const struct run_reque
 
     if (device && gpu_from_json(device, NULL, &gpu, problem) &&
         probe_check(&probe, cudaSetDevice(request->device)))
-        document = measure(runner, probe);
+        document = measure(info, probe);
     json_decref(device);
     return document;
 }
@@ -180,7 +152,7 @@ json_t *run_probe(const struct run_request *request, struct problem *problem)
     if (!parameters)
         return NULL;
 
-    json_t *document = run_on_device(runner_of(info), request, parameters, problem);
+    json_t *document = run_on_device(info, request, parameters, problem);
 
     json_decref(parameters);
     return document;

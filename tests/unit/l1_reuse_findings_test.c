@@ -1,7 +1,7 @@
 #include "support/findings.h"
 
+#include "worker/findings/eviction_policy.h"
 #include "worker/findings/l1_reuse.h"
-#include "worker/findings/replacement.h"
 
 #include <math.h>
 #include <string.h>
@@ -48,13 +48,13 @@ static double simulated_misses(int policy, int gap)
         int victim = 0;
 
         if (is_hot && hot >= 0) {
-            times[hot] = policy == REPLACEMENT_LRU ? ++now : times[hot];
+            times[hot] = policy == EVICTION_LRU ? ++now : times[hot];
             continue;
         }
         for (int i = 0; i < LINES; i++)
             victim = times[i] < times[victim] ? i : victim;
         noise = noise * 1664525 + 1013904223;
-        victim = policy == REPLACEMENT_RANDOM ? (int)(noise >> 16) % LINES : victim;
+        victim = policy == EVICTION_RANDOM ? (int)(noise >> 16) % LINES : victim;
         times[victim] = ++now;
         misses += is_hot;
         if (is_hot || victim == hot)
@@ -109,7 +109,7 @@ static void each_simulated_cache_is_told_from_the_others(void **state)
 {
     const char *const words[] = {"like an LRU cache", "like a FIFO cache", "a line at random"};
 
-    for (int policy = 0; policy < REPLACEMENT_COUNT; policy++) {
+    for (int policy = 0; policy < EVICTION_COUNT; policy++) {
         struct l1_reuse reuse = simulated(policy);
 
         assert_true(document_number(expect(state, &reuse, true, words[policy]),
@@ -119,7 +119,7 @@ static void each_simulated_cache_is_told_from_the_others(void **state)
 
 static void a_cache_between_two_models_gets_no_name(void **state)
 {
-    struct l1_reuse reuse = simulated(REPLACEMENT_LRU), fifo = simulated(REPLACEMENT_FIFO);
+    struct l1_reuse reuse = simulated(EVICTION_LRU), fifo = simulated(EVICTION_FIFO);
 
     for (int batch = 0; batch < L1_REUSE_BATCHES; batch++)
         for (int i = 0; i < L1_REUSE_GAPS; i++)
@@ -158,7 +158,7 @@ static void repeats_that_disagree_are_inconclusive(void **state)
 
 static void a_gpu_without_a_carveout_has_one_size(void **state)
 {
-    struct l1_reuse reuse = simulated(REPLACEMENT_LRU);
+    struct l1_reuse reuse = simulated(EVICTION_LRU);
     const json_t *run = expect(state, &reuse, true, "8 KiB, and this GPU has no carveout");
 
     assert_null(document_at(run, "series.1"));

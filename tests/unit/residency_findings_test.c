@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-#include "worker/findings/company.h"
+#include "worker/findings/gpu_busy.h"
 #include "worker/findings/residency.h"
 
 /* Eight blocks of 256 threads with 32 registers, on both of two SMs. */
@@ -24,7 +24,7 @@ static void assert_verdict(const struct residency *residency, bool busy, bool co
     json_decref(run);
 }
 
-static void agreement_is_confirmed_and_company_is_mentioned(void **state)
+static void agreement_is_confirmed_and_a_busy_gpu_is_mentioned(void **state)
 {
     struct residency residency = as_predicted();
 
@@ -106,28 +106,28 @@ static void clusters_name_the_size_that_leaves_most_sms_idle(void **state)
     assert_verdict(&residency, false, true, "The counts of clusters are inconclusive");
 }
 
-static void our_own_context_is_not_company(void **state)
+static void our_own_context_does_not_make_the_gpu_busy(void **state)
 {
     (void)state;
-    assert_int_equal(company_on_card(&(struct card_users){1, 0, 10 * MIB, true}), COMPANY_NONE);
-    assert_int_equal(company_on_card(&(struct card_users){2, 0, 0}), COMPANY_PRESENT);
-    assert_int_equal(company_on_card(&(struct card_users){1, 1, 0}), COMPANY_PRESENT);
-    assert_int_equal(company_on_card(&(struct card_users){1, 0, 500 * MIB, true}), COMPANY_PRESENT);
-    assert_int_equal(company_on_card(&(struct card_users){0, 0, 0, true}), COMPANY_UNKNOWN);
-    assert_int_equal(company_on_card(&(struct card_users){1, 0, 0, false}), COMPANY_UNKNOWN);
+    assert_int_equal(gpu_busy_from(&(struct gpu_processes){1, 0, 10 * MIB, true}), GPU_BUSY_NO);
+    assert_int_equal(gpu_busy_from(&(struct gpu_processes){2, 0, 0}), GPU_BUSY_YES);
+    assert_int_equal(gpu_busy_from(&(struct gpu_processes){1, 1, 0}), GPU_BUSY_YES);
+    assert_int_equal(gpu_busy_from(&(struct gpu_processes){1, 0, 500 * MIB, true}), GPU_BUSY_YES);
+    assert_int_equal(gpu_busy_from(&(struct gpu_processes){0, 0, 0, true}), GPU_BUSY_UNKNOWN);
+    assert_int_equal(gpu_busy_from(&(struct gpu_processes){1, 0, 0, false}), GPU_BUSY_UNKNOWN);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(agreement_is_confirmed_and_company_is_mentioned),
+        cmocka_unit_test(agreement_is_confirmed_and_a_busy_gpu_is_mentioned),
         cmocka_unit_test(disagreement_is_stated_and_not_explained_away),
         cmocka_unit_test(more_blocks_than_predicted_count_only_if_most_sms_hold_them),
         cmocka_unit_test(more_blocks_under_a_carveout_are_put_down_to_the_hint),
         cmocka_unit_test(a_refusal_carries_the_error),
         cmocka_unit_test(another_stand_in_is_inconclusive_only_if_it_matters),
         cmocka_unit_test(clusters_name_the_size_that_leaves_most_sms_idle),
-        cmocka_unit_test(our_own_context_is_not_company),
+        cmocka_unit_test(our_own_context_does_not_make_the_gpu_busy),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,7 @@
 #include "base/fields.h"
 #include "base/quantity.h"
 #include "base/utf8.h"
-#include "contract/probe_all.h"
+#include "contract/probe_table.h"
 #include "contract/reason.h"
 #include "daemon/api/share_load.h"
 #include "daemon/store/runs.h"

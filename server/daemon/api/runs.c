@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/fields.h"
 #include "base/quantity.h"
-#include "contract/probe_all.h"
+#include "contract/probe_table.h"
 #include "contract/reason.h"
 #include "daemon/api/paging.h"
 #include "daemon/api/run_json.h"

@@ -52,9 +52,9 @@ static bool expect(struct parser *parser, const char *word)
     return expression_expect(&parser->reader, word);
 }
 
-static bool fail(struct parser *parser, const char *code, const struct token *at)
+static bool fail(struct parser *parser, const struct remark_kind *kind, const struct token *at)
 {
-    return remark_set(parser->reader.error, code, at);
+    return remark_set(parser->reader.error, kind, at);
 }
 
 /* NULL if the cursor is at no name. */
@@ -66,7 +66,9 @@ static const struct token *accept_name(struct parser *parser)
 static bool use(struct parser *parser, const struct symbol *symbol)
 {
     parser->reader.at++;
-    return !symbol->error.code || fail(parser, symbol->error.code, &symbol->error.at);
+    if (symbol->error.code)
+        *parser->reader.error = symbol->error;
+    return !symbol->error.code;
 }
 
 /* Moves to the comma, semicolon or `closer` that ends an initial value. */
@@ -93,7 +95,7 @@ static bool read_alignment(struct parser *parser, int64_t *alignment)
         return false;
     if (type.alignment < 1 || type.alignment > MAX_ALIGNMENT ||
         type.alignment & (type.alignment - 1))
-        return fail(parser, "bad_alignment", first);
+        return fail(parser, &REMARK_BAD_ALIGNMENT, first);
     *alignment = max_of(*alignment, type.alignment);
     return expect(parser, ")");
 }
@@ -159,18 +161,18 @@ static bool read_dims(struct parser *parser, struct declaration *out)
         const struct token *first = parser->reader.at;
 
         if (out->dim_count == DECLARATION_MAX_DIMS)
-            return fail(parser, "too_deep", first);
+            return fail(parser, &REMARK_TOO_DEEP, first);
         int64_t *dim = &out->dims[out->dim_count++];
         if (out->dim_count == 1 && out->is_extern && accept(parser, "]"))
             continue;
         if (token_is(first, "]"))
-            return fail(parser, "no_size", first);
+            return fail(parser, &REMARK_NO_SIZE, first);
         if (!expression_read(&parser->reader, dim) || !expect(parser, "]"))
             return false;
         if (*dim < 1)
-            return fail(parser, "bad_size", first);
+            return fail(parser, &REMARK_BAD_SIZE, first);
         if (*dim > MAX_OBJECT_BYTES || (out->bytes *= *dim) > MAX_OBJECT_BYTES)
-            return fail(parser, "too_large", first);
+            return fail(parser, &REMARK_TOO_LARGE, first);
     }
     return true;
 }
@@ -192,7 +194,7 @@ static void read_constant(struct parser *parser, const struct token *name, struc
     bool ok = expression_read(&parser->reader, &symbol.value) &&
               (!is_braced || expect(parser, "}")) &&
               (token_among(parser->reader.at, ", ;") || expect(parser, closer)) &&
-              (c_type_convert(&type, &symbol.value) || fail(parser, "bad_cast", first));
+              (c_type_convert(&type, &symbol.value) || fail(parser, &REMARK_BAD_CAST, first));
 
     define(parser, symbol, ok);
     parser->reader.at = first;
@@ -224,7 +226,7 @@ static bool read_enum(struct parser *parser, struct c_type *type)
 
     *type = (struct c_type){4, 4, C_SIGNED};
     if (accept(parser, ":") && !c_type_read(&parser->reader.at, type))
-        return fail(parser, "unknown_type", parser->reader.at);
+        return fail(parser, &REMARK_UNKNOWN_TYPE, parser->reader.at);
     parser->scope += is_scoped;
     bool ok = expect(parser, "{") && read_enumerators(parser, *type);
     parser_return_to(parser, scope);
@@ -238,7 +240,8 @@ static bool add_member(struct parser *parser, struct record *record, struct c_ty
 
     record->type.size = max_of(record->type.size, offset + member.size);
     record->type.alignment = max_of(record->type.alignment, member.alignment);
-    return record->type.size <= MAX_OBJECT_BYTES || fail(parser, "too_large", parser->reader.at);
+    return record->type.size <= MAX_OBJECT_BYTES ||
+           fail(parser, &REMARK_TOO_LARGE, parser->reader.at);
 }
 
 /* Whether an initial value starts here. Other parentheses hold a function's parameters. */
@@ -262,7 +265,7 @@ static bool read_declarator(struct parser *parser, struct declaration item, stru
     bool is_member = record && !item.is_static && !item.is_typedef;
 
     if (ok && (item.is_shared || is_member) && (!item.bytes || item.is_auto))
-        return fail(parser, "unknown_type", item.type_start);
+        return fail(parser, &REMARK_UNKNOWN_TYPE, item.type_start);
     if (ok && item.is_constant && !item.is_shared && !is_member &&
         opens_value(parser, parser->reader.at)) {
         accept(parser, "=");
@@ -289,8 +292,9 @@ static bool read_declaration(struct parser *parser, struct record *record);
 static bool read_members(struct parser *parser, struct record *record)
 {
     int scope = parser->scope++;
-    bool ok = parser->reader.depth++ < MAX_TYPE_DEPTH ? expect(parser, "{")
-                                                      : fail(parser, "too_deep", parser->reader.at);
+    bool ok = parser->reader.depth++ < MAX_TYPE_DEPTH
+                  ? expect(parser, "{")
+                  : fail(parser, &REMARK_TOO_DEEP, parser->reader.at);
 
     while (ok && !accept(parser, "}"))
         ok = accept(parser, "public private protected") ? expect(parser, ":")
@@ -308,7 +312,7 @@ static bool read_record(struct parser *parser, bool is_union, struct c_type *typ
         return false;
     const struct token *name = accept_name(parser);
     if (name && !token_among(parser->reader.at, "{ :"))
-        return fail(parser, "unknown_type", name);
+        return fail(parser, &REMARK_UNKNOWN_TYPE, name);
     bool ok = read_members(parser, &record) && read_attributes(parser, &record.type.alignment);
     *type = record.type;
     type->size = round_up(max_of(type->size, 1), type->alignment);
@@ -334,8 +338,8 @@ static bool read_base_type(struct parser *parser, struct declaration *out)
     out->element = (struct c_type){8, 8, C_SIGNED};
     out->is_auto = accept(parser, "auto");
     if (out->is_auto || c_type_read(&parser->reader.at, &out->element))
-        return !token_is(parser->reader.at, "double") || fail(parser, "unknown_type", first);
-    return first->kind == TOKEN_NAME ? fail(parser, "unknown_type", first)
+        return !token_is(parser->reader.at, "double") || fail(parser, &REMARK_UNKNOWN_TYPE, first);
+    return first->kind == TOKEN_NAME ? fail(parser, &REMARK_UNKNOWN_TYPE, first)
                                      : expression_unexpected(&parser->reader);
 }
 
@@ -447,7 +451,7 @@ static void read_template_parameter(struct parser *parser)
     } else if (name) {
         define(parser,
                (struct symbol){name, is_type ? SYMBOL_TYPE : SYMBOL_CONSTANT,
-                               .error = {"no_default", *name}},
+                               .error = {REMARK_NO_DEFAULT.code, REMARK_NO_DEFAULT.key, *name}},
                true);
     }
     skip_value(parser, ">");
@@ -489,7 +493,7 @@ static enum lookup look_up_type(struct expression *reader, bool or_object, struc
         return LOOKUP_UNKNOWN;
     bool ok = reader->depth++ < EXPRESSION_MAX_DEPTH
                   ? read_type_name(reader->context, type)
-                  : fail(reader->context, "too_deep", reader->at);
+                  : fail(reader->context, &REMARK_TOO_DEEP, reader->at);
     reader->depth--;
     return ok ? LOOKUP_FOUND : LOOKUP_FAILED;
 }

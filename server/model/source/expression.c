@@ -11,7 +11,8 @@ static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
 
 bool expression_unexpected(struct expression *reader)
 {
-    return remark_set(reader->error, reader->at->kind == TOKEN_END ? "unfinished" : "unexpected",
+    return remark_set(reader->error,
+                      reader->at->kind == TOKEN_END ? &REMARK_UNFINISHED : &REMARK_UNEXPECTED,
                       reader->at);
 }
 
@@ -39,10 +40,10 @@ static bool read_number(struct expression *reader, int64_t *value)
         if (*at == '\'')
             continue;
         if (!digit)
-            return remark_set(reader->error, "not_integer", token);
+            return remark_set(reader->error, &REMARK_NOT_INTEGER, token);
         if (__builtin_mul_overflow(*value, base, value) ||
             __builtin_add_overflow(*value, digit - digits, value))
-            return remark_set(reader->error, "overflow", token);
+            return remark_set(reader->error, &REMARK_OVERFLOW, token);
     }
     return true;
 }
@@ -77,37 +78,39 @@ static int64_t combine(int symbol, int64_t a, int64_t b)
 }
 
 /* Returns the code of what went wrong, or NULL. */
-static const char *calculate(int symbol, int64_t a, int64_t b, int64_t *out)
+static const struct remark_kind *calculate(int symbol, int64_t a, int64_t b, int64_t *out)
 {
     switch (symbol) {
     case '+':
-        return __builtin_add_overflow(a, b, out) ? "overflow" : NULL;
+        return __builtin_add_overflow(a, b, out) ? &REMARK_OVERFLOW : NULL;
     case '-':
-        return __builtin_sub_overflow(a, b, out) ? "overflow" : NULL;
+        return __builtin_sub_overflow(a, b, out) ? &REMARK_OVERFLOW : NULL;
     case '*':
-        return __builtin_mul_overflow(a, b, out) ? "overflow" : NULL;
+        return __builtin_mul_overflow(a, b, out) ? &REMARK_OVERFLOW : NULL;
     case '/':
     case '%':
         if (b == 0 || (a == INT64_MIN && b == -1))
-            return b ? "overflow" : "division_by_zero";
+            return b ? &REMARK_OVERFLOW : &REMARK_DIVISION_BY_ZERO;
         *out = symbol == '/' ? a / b : a % b;
         return NULL;
     case PAIR('<', '<'):
     case PAIR('>', '>'):
         if (b < 0 || b > 62)
-            return "bad_shift";
+            return &REMARK_BAD_SHIFT;
         *out = a >> b;
-        return symbol == PAIR('<', '<') && __builtin_mul_overflow(a, 1LL << b, out) ? "overflow"
-                                                                                    : NULL;
+        return symbol == PAIR('<', '<') && __builtin_mul_overflow(a, 1LL << b, out)
+                   ? &REMARK_OVERFLOW
+                   : NULL;
     default:
         *out = combine(symbol, a, b);
         return NULL;
     }
 }
 
-static bool settle(struct expression *reader, const char *code, const struct token *at)
+static bool settle(struct expression *reader, const struct remark_kind *kind,
+                   const struct token *at)
 {
-    return !code || reader->unevaluated || remark_set(reader->error, code, at);
+    return !kind || reader->unevaluated || remark_set(reader->error, kind, at);
 }
 
 static enum lookup read_type(struct expression *reader, bool or_object, struct c_type *type)
@@ -121,7 +124,7 @@ static bool require_type(struct expression *reader, bool or_object, struct c_typ
 {
     enum lookup found = read_type(reader, or_object, type);
 
-    return found == LOOKUP_UNKNOWN ? remark_set(reader->error, "unknown_type", reader->at)
+    return found == LOOKUP_UNKNOWN ? remark_set(reader->error, &REMARK_UNKNOWN_TYPE, reader->at)
                                    : found == LOOKUP_FOUND;
 }
 
@@ -143,7 +146,7 @@ static bool read_cast(struct expression *reader, const struct c_type *type, int6
     const struct token *operand = reader->at;
 
     return read_unary(reader, value) &&
-           settle(reader, c_type_convert(type, value) ? NULL : "bad_cast", operand);
+           settle(reader, c_type_convert(type, value) ? NULL : &REMARK_BAD_CAST, operand);
 }
 
 static bool read_extreme(struct expression *reader, bool is_min, int64_t *value)
@@ -181,9 +184,10 @@ static bool read_word(struct expression *reader, int64_t *value)
     if (found != LOOKUP_UNKNOWN)
         return found == LOOKUP_FOUND;
     if (token_is(reader->at + 1, "("))
-        return c_type_read(&reader->at, &type) ? read_cast(reader, &type, value)
-                                               : remark_set(reader->error, "call", reader->at);
-    return remark_set(reader->error, "unknown_name", reader->at);
+        return c_type_read(&reader->at, &type)
+                   ? read_cast(reader, &type, value)
+                   : remark_set(reader->error, &REMARK_CALL, reader->at);
+    return remark_set(reader->error, &REMARK_UNKNOWN_NAME, reader->at);
 }
 
 static bool read_bracketed(struct expression *reader, int64_t *value)
@@ -221,7 +225,7 @@ static bool read_operand(struct expression *reader, int64_t *value)
 static bool read_unary(struct expression *reader, int64_t *value)
 {
     if (reader->depth >= EXPRESSION_MAX_DEPTH)
-        return remark_set(reader->error, "too_deep", reader->at);
+        return remark_set(reader->error, &REMARK_TOO_DEEP, reader->at);
     reader->depth++;
     bool ok = read_operand(reader, value);
     reader->depth--;

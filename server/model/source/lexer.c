@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool remark_set(struct remark *remark, const char *code, const struct token *at)
+bool remark_set(struct remark *remark, const struct remark_kind *kind, const struct token *at)
 {
-    *remark = (struct remark){code, *at};
+    *remark = (struct remark){kind->code, kind->key, *at};
     return false;
 }
 
@@ -72,7 +72,7 @@ bool tokens_add(struct tokens *tokens, const struct token *token, struct remark 
                 : task_allocated(realloc(tokens->items, capacity * sizeof *items));
 
         if (!items)
-            return remark_set(error, "too_much", token);
+            return remark_set(error, &REMARK_TOO_MUCH, token);
         tokens->items = items;
         tokens->capacity = capacity;
     }
@@ -177,7 +177,7 @@ bool lexer_read(const char *source, struct tokens *tokens, struct remark *error)
             token.starts_line |= *token.start == '\n' || *token.start == '\r';
         measure(&token);
         if (token_is(&token, "/*"))
-            return remark_set(error, "open_comment", &token);
+            return remark_set(error, &REMARK_OPEN_COMMENT, &token);
         if (!tokens_add(tokens, &token, error))
             return false;
         if (token.kind == TOKEN_END)

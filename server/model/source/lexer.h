@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/common.h"
+#include "model/source/remark_kinds.h"
 
 #define LEXER_MAX_TOKENS 65536
 #define TOKEN_TEXT_BYTES 96
@@ -22,9 +23,9 @@ struct token {
     bool starts_line;
 };
 
-/* An error or a warning about a place. The catalogue says it as source.CODE. */
+/* An error or a warning about a place. */
 struct remark {
-    const char *code;
+    const char *code, *key; /* of its kind; NULL for no remark */
     struct token at;
 };
 
@@ -40,7 +41,7 @@ bool lexer_read(const char *source, struct tokens *tokens, struct remark *error)
 bool tokens_add(struct tokens *tokens, const struct token *token, struct remark *error);
 
 /* Fills the remark and returns false. */
-bool remark_set(struct remark *remark, const char *code, const struct token *at);
+bool remark_set(struct remark *remark, const struct remark_kind *kind, const struct token *at);
 
 bool token_is(const struct token *token, const char *text);
 bool token_equals(const struct token *a, const struct token *b);

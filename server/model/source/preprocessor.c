@@ -28,13 +28,13 @@ struct preprocessor {
     struct remark *error;
 };
 
-void warnings_add(struct warnings *warnings, const char *code, const struct token *at)
+void warnings_add(struct warnings *warnings, const struct remark_kind *kind, const struct token *at)
 {
     for (size_t i = 0; i < warnings->count; i++)
-        if (strcmp(warnings->items[i].code, code) == 0)
+        if (strcmp(warnings->items[i].code, kind->code) == 0)
             return;
     if (warnings->count < MAX_WARNINGS)
-        warnings->items[warnings->count++] = (struct remark){code, *at};
+        warnings->items[warnings->count++] = (struct remark){kind->code, kind->key, *at};
 }
 
 static struct macro *find_macro(struct preprocessor *state, const struct token *name)
@@ -55,7 +55,7 @@ static bool expand(struct preprocessor *state, const struct token *token, int de
     if (!macro || macro->takes_arguments || macro->is_expanding)
         return tokens_add(out, token, state->error);
     if (depth == MAX_NESTING || ++state->expansions > MAX_EXPANSIONS)
-        return remark_set(state->error, "too_much", token);
+        return remark_set(state->error, &REMARK_TOO_MUCH, token);
     macro->is_expanding = true;
     for (const struct token *part = macro->name + 1; ok && part < macro->end; part++)
         ok = expand(state, part, depth + 1, out);
@@ -68,13 +68,13 @@ static bool define(struct preprocessor *state, const struct token *name, const s
     struct macro *macro = find_macro(state, name);
 
     if (!macro && state->macro_count == MAX_MACROS)
-        return remark_set(state->error, "too_much", name);
+        return remark_set(state->error, &REMARK_TOO_MUCH, name);
     if (!macro)
         macro = &state->macros[state->macro_count++];
     *macro = (struct macro){name, end, name->start[name->size] == '('};
     for (const struct token *part = name; macro->takes_arguments && part < end; part++)
         if (token_is(part, "__shared__"))
-            warnings_add(state->warnings, "shared_in_macro", name);
+            warnings_add(state->warnings, &REMARK_SHARED_IN_MACRO, name);
     return true;
 }
 
@@ -119,7 +119,7 @@ static bool holds(struct preprocessor *state, const struct token *word, const st
             &(struct expression){tokens.items, state->error, .read_name = read_undefined}, &value);
     free(tokens.items);
     if (!ok)
-        warnings_add(state->warnings, "unread_condition", word);
+        warnings_add(state->warnings, &REMARK_UNREAD_CONDITION, word);
     return ok && value;
 }
 
@@ -129,11 +129,11 @@ static bool branch(struct preprocessor *state, const struct token *word, const s
         bool is_live = state->branches[state->nesting] == BRANCH_TAKEN;
 
         if (state->nesting == MAX_NESTING)
-            return remark_set(state->error, "too_deep", word);
+            return remark_set(state->error, &REMARK_TOO_DEEP, word);
         state->branches[++state->nesting] = is_live ? BRANCH_SOUGHT : BRANCH_PAST;
-        warnings_add(state->warnings, "conditional", word);
+        warnings_add(state->warnings, &REMARK_CONDITIONAL, word);
     } else if (!state->nesting) {
-        return token_is(word, "endif") || remark_set(state->error, "unexpected", word);
+        return token_is(word, "endif") || remark_set(state->error, &REMARK_UNEXPECTED, word);
     }
     enum branch *now = &state->branches[state->nesting];
     if (token_is(word, "endif"))
@@ -155,7 +155,7 @@ static bool obey(struct preprocessor *state, const struct token *word, const str
     if (token_is(word, "undef") && macro)
         *macro = state->macros[--state->macro_count];
     if (token_is(word, "pragma") && token_is(word + 1, "pack"))
-        warnings_add(state->warnings, "pragma_pack", word);
+        warnings_add(state->warnings, &REMARK_PRAGMA_PACK, word);
     return !token_is(word, "define") || define(state, word + 1, end);
 }
 

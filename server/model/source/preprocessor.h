@@ -11,7 +11,8 @@ struct warnings {
 };
 
 /* Keeps the first warning of each code. */
-void warnings_add(struct warnings *warnings, const char *code, const struct token *at);
+void warnings_add(struct warnings *warnings, const struct remark_kind *kind,
+                  const struct token *at);
 
 /* Appends the tokens that a compiler would see, and a TOKEN_END. They borrow from both texts.
  * `prelude` is read first, as a compiler's own #define lines are. */

@@ -1,7 +1,7 @@
 #include "worker/findings/bandwidth.h"
 
-#include "worker/findings/dips.h"
 #include "worker/findings/memory_levels.h"
+#include "worker/findings/statistics.h"
 
 #include <math.h>
 
@@ -14,7 +14,7 @@ static const double LEAD_KEPT = 0.95;
 /* How many of the first working sets are held against L1. */
 static const int SMALL_SETS = 2;
 static const double MAX_SPREAD = 0.05;
-static const double MAX_SHARE_OF_DIPS = 0.05;
+static const double MAX_SHARE_OF_OUTLIERS = 0.05;
 
 static const struct move_names {
     const char *line, *label;
@@ -202,12 +202,12 @@ static void add_figures(const struct bandwidth *bandwidth, const struct levels *
 
 static bool is_noisy(const struct bandwidth *bandwidth)
 {
-    int dips = 0;
+    int outliers = 0;
 
     for (int move = 0; move < MOVE_COUNT; move++)
-        dips += dips_count(bandwidth->curves[move], bandwidth->count);
+        outliers += statistics_low_outliers(bandwidth->curves[move], bandwidth->count);
     return dram_spread(bandwidth) > MAX_SPREAD ||
-           dips > MOVE_COUNT * bandwidth->count * MAX_SHARE_OF_DIPS;
+           outliers > MOVE_COUNT * bandwidth->count * MAX_SHARE_OF_OUTLIERS;
 }
 
 /* The key of the reason to distrust the rates, or NULL. */

@@ -4,7 +4,7 @@
 
 static const double MAX_SPREAD = 0.1;
 /* A point this far below the one before it was disturbed, since a further path saves no time. */
-static const double DIP_FACTOR = 0.9;
+static const double OUTLIER_FACTOR = 0.9;
 /* The control takes the same code through the instruction cache, so it may cost a little. */
 static const double MAX_CONTROL_SLOWDOWN = 1.5;
 static const double MIN_CONTRAST = 2;
@@ -28,7 +28,7 @@ static bool is_noisy(const struct divergence *divergence)
     const double *cycles = divergence->by_lane.cycles;
 
     for (int i = 1; i < DIVERGENCE_PATHS; i++)
-        if (cycles[i] < cycles[i - 1] * DIP_FACTOR)
+        if (cycles[i] < cycles[i - 1] * OUTLIER_FACTOR)
             return true;
     return largest_spread(divergence) > MAX_SPREAD;
 }

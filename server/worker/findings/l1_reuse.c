@@ -1,6 +1,6 @@
 #include "worker/findings/l1_reuse.h"
 
-#include "worker/findings/replacement.h"
+#include "worker/findings/eviction_policy.h"
 #include "worker/findings/statistics.h"
 
 #include <math.h>
@@ -18,7 +18,7 @@ static const double SAME_SIZE_FACTOR = 1.1;
 
 struct analysis {
     double misses[L1_REUSE_GAPS]; /* the mean of the batches */
-    double models[REPLACEMENT_COUNT][L1_REUSE_GAPS];
+    double models[EVICTION_COUNT][L1_REUSE_GAPS];
     int best;
     double error, next_error; /* of the best model and the one after it */
     double control;
@@ -77,9 +77,9 @@ static double error_of(const struct l1_reuse *reuse, const double *misses, const
 static void fit_models(const struct l1_reuse *reuse, struct analysis *analysis)
 {
     analysis->error = analysis->next_error = INFINITY;
-    for (int model = 0; model < REPLACEMENT_COUNT; model++) {
+    for (int model = 0; model < EVICTION_COUNT; model++) {
         for (int i = 0; i < L1_REUSE_GAPS; i++)
-            analysis->models[model][i] = replacements[model].misses(
+            analysis->models[model][i] = eviction_policies[model].misses(
                 reuse->gap_bytes[i] / reuse->line_bytes, reuse->l1_bytes[0] / reuse->line_bytes);
 
         double error = error_of(reuse, analysis->misses, analysis->models[model]);
@@ -151,8 +151,9 @@ static void plot_hot_line(const struct l1_reuse *reuse, const struct analysis *a
                                            L1_REUSE_GAPS,
                                            .x_values = reuse->gap_bytes});
     add_misses(result, "measured", "line.l1_reuse.measured", analysis->misses);
-    for (int i = 0; i < REPLACEMENT_COUNT; i++)
-        add_misses(result, replacements[i].name, replacements[i].label, analysis->models[i]);
+    for (int i = 0; i < EVICTION_COUNT; i++)
+        add_misses(result, eviction_policies[i].name, eviction_policies[i].label,
+                   analysis->models[i]);
     add_misses(result, "control", "line.l1_reuse.control", reuse->control_misses);
     result_add_band(result, "band.l1_reuse.fits", reuse->gap_bytes[0], reuse->l1_bytes[0]);
 }
@@ -176,12 +177,12 @@ static void say_policy(const struct l1_reuse *reuse, const struct analysis *anal
 
     while (half + 1 < L1_REUSE_GAPS && reuse->gap_bytes[half] < reuse->l1_bytes[0] / 2)
         half++;
-    result_say(result, PHRASE(replacements[analysis->best].finding));
+    result_say(result, PHRASE(eviction_policies[analysis->best].finding));
     result_say(result, SENTENCE("finding.l1_reuse.evidence", NUMBER("gap", reuse->gap_bytes[half]),
                                 NUMBER("measured", analysis->misses[half]),
-                                NUMBER("lru", analysis->models[REPLACEMENT_LRU][half]),
-                                NUMBER("fifo", analysis->models[REPLACEMENT_FIFO][half]),
-                                NUMBER("random", analysis->models[REPLACEMENT_RANDOM][half])));
+                                NUMBER("lru", analysis->models[EVICTION_LRU][half]),
+                                NUMBER("fifo", analysis->models[EVICTION_FIFO][half]),
+                                NUMBER("random", analysis->models[EVICTION_RANDOM][half])));
     result_say(result, SENTENCE("finding.l1_reuse.lost", NUMBER("gap", analysis->lost_bytes)));
 }
 

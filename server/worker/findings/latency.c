@@ -5,8 +5,8 @@
 #include <math.h>
 
 /* A point this far below the one before it was disturbed, since latency only rises with size. */
-static const double DIP_FACTOR = 0.9;
-static const double MAX_SHARE_OF_DIPS = 0.08;
+static const double OUTLIER_FACTOR = 0.9;
+static const double MAX_SHARE_OF_OUTLIERS = 0.08;
 
 static const struct level_names {
     const char *label, *cycles, *ns, *finding;
@@ -104,11 +104,11 @@ static void say_levels(const struct latency *latency, const struct memory_levels
 
 static bool is_noisy(const struct latency *latency)
 {
-    int dips = 0;
+    int outliers = 0;
 
     for (int i = 1; i < latency->count; i++)
-        dips += latency->cycles[i] < latency->cycles[i - 1] * DIP_FACTOR;
-    return dips > latency->count * MAX_SHARE_OF_DIPS;
+        outliers += latency->cycles[i] < latency->cycles[i - 1] * OUTLIER_FACTOR;
+    return outliers > latency->count * MAX_SHARE_OF_OUTLIERS;
 }
 
 /* The key of the reason to distrust the curve, or NULL. */

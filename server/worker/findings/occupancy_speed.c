@@ -1,6 +1,6 @@
 #include "worker/findings/occupancy_speed.h"
 
-#include "worker/findings/dips.h"
+#include "worker/findings/statistics.h"
 
 #include <math.h>
 
@@ -83,11 +83,11 @@ static void add_work(const struct occupancy_speed *speed, enum speed_work work,
 
 static bool is_noisy(const struct occupancy_speed *speed, enum speed_work work)
 {
-    int dips = 0;
+    int outliers = 0;
 
     for (int depth = 0; depth < SPEED_DEPTHS; depth++)
-        dips += dips_count(speed->rates[work][depth], speed->count);
-    return dips > 1 || speed->spread > MAX_SPREAD || isnan(summarise(speed, work).deep_warps);
+        outliers += statistics_low_outliers(speed->rates[work][depth], speed->count);
+    return outliers > 1 || speed->spread > MAX_SPREAD || isnan(summarise(speed, work).deep_warps);
 }
 
 /* The key of the reason to distrust the curves, or NULL. */

@@ -1,7 +1,10 @@
 #include "worker/findings/statistics.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+static const double OUTLIER_FACTOR = 0.8;
 
 static int ascending(const void *left, const void *right)
 {
@@ -31,4 +34,13 @@ double statistics_spread(const double *values, int count)
 {
     return (quantile(values, count, 0.75) - quantile(values, count, 0.25)) /
            statistics_median(values, count);
+}
+
+int statistics_low_outliers(const double *rates, int count)
+{
+    int outliers = 0;
+
+    for (int i = 1; i + 1 < count; i++)
+        outliers += rates[i] < OUTLIER_FACTOR * fmin(rates[i - 1], rates[i + 1]);
+    return outliers;
 }

@@ -10,3 +10,6 @@ double statistics_median(const double *values, int count);
 
 /* The range of the middle half of the values, as a share of their median. Same requirement. */
 double statistics_spread(const double *values, int count);
+
+/* How many points of a curve lie well below both their neighbours, as a disturbance leaves them. */
+int statistics_low_outliers(const double *rates, int count);

@@ -1,13 +1,13 @@
 /* Times reads, writes and copies over growing working sets, and transfers to and from the host. */
 #include "worker/findings/bandwidth.h"
-#include "worker/probes/traffic.h"
+#include "worker/probes/checked_buffers.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define MAX_BUFFER_BYTES (2048 * MIB)
 /* A copy splits its working set in two. */
-#define SET_UNIT (2L * TRAFFIC_TILE_BYTES)
+#define SET_UNIT (2L * BANDWIDTH_TILE_BYTES)
 #define SIZES_PER_DOUBLING 2
 /* Up to here a read may come from L1, which is done with a tile sooner than a block can start. */
 #define MAX_L1_SET_BYTES (512 * KIB)
@@ -31,7 +31,7 @@ static const struct effort ONE_PASS = {0, 5};
 /* A kernel over `bytes` of the source or, without one, a cudaMemcpy from it to the target. */
 struct work {
     const void *kernel;
-    struct traffic traffic;
+    struct checked_buffers buffers;
     size_t bytes;
     bool counts_twice; /* a copy within the device both reads and writes each byte there */
     unsigned passes;
@@ -43,9 +43,9 @@ static bool queue_work(const struct probe *probe, void *context)
     bool ok = true;
 
     if (work->kernel)
-        return traffic_launch(probe, work->kernel, work->traffic, work->bytes, work->passes);
+        return buffers_launch(probe, work->kernel, work->buffers, work->bytes, work->passes);
     for (unsigned pass = 0; ok && pass < work->passes; pass++)
-        ok = probe_check(probe, cudaMemcpyAsync(work->traffic.target, work->traffic.source,
+        ok = probe_check(probe, cudaMemcpyAsync(work->buffers.target, work->buffers.source,
                                                 work->bytes, cudaMemcpyDefault, NULL));
     return ok;
 }
@@ -53,7 +53,7 @@ static bool queue_work(const struct probe *probe, void *context)
 static bool time_work(const struct probe *probe, struct work work, struct effort effort,
                       struct rate *rate)
 {
-    int64_t pass_bytes = (int64_t)work.bytes * work.traffic.rounds * (work.counts_twice ? 2 : 1);
+    int64_t pass_bytes = (int64_t)work.bytes * work.buffers.rounds * (work.counts_twice ? 2 : 1);
     int64_t passes = effort.bytes_per_sm * probe->gpu->sm_count / pass_bytes;
     struct timing timing;
 
@@ -64,57 +64,58 @@ static bool time_work(const struct probe *probe, struct work work, struct effort
     return true;
 }
 
-static bool time_read(const struct probe *probe, struct traffic traffic, size_t bytes,
+static bool time_read(const struct probe *probe, struct checked_buffers buffers, size_t bytes,
                       struct effort effort, struct rate *rate)
 {
     if (bytes <= MAX_L1_SET_BYTES) {
-        traffic.rounds = L1_ROUNDS;
+        buffers.rounds = L1_ROUNDS;
         effort = ON_CHIP;
     }
-    return time_work(probe, (struct work){bandwidth_read_kernel, traffic, bytes}, effort, rate);
+    return time_work(probe, (struct work){bandwidth_read_kernel, buffers, bytes}, effort, rate);
 }
 
 /* The reads check what the write left, and the copy's target is read back. */
-static bool time_moves(const struct probe *probe, struct traffic *traffic, size_t bytes,
+static bool time_moves(const struct probe *probe, struct checked_buffers *buffers, size_t bytes,
                        size_t copied_bytes, struct effort effort, struct rate rates[MOVE_COUNT])
 {
-    traffic_change_salt(traffic);
-    return time_work(probe, (struct work){bandwidth_write_kernel, *traffic, bytes}, effort,
+    buffers_change_salt(buffers);
+    return time_work(probe, (struct work){bandwidth_write_kernel, *buffers, bytes}, effort,
                      &rates[MOVE_WRITE]) &&
-           time_read(probe, *traffic, bytes, effort, &rates[MOVE_READ]) &&
-           time_work(probe, (struct work){bandwidth_read_past_l1_kernel, *traffic, bytes}, SWEEP,
+           time_read(probe, *buffers, bytes, effort, &rates[MOVE_READ]) &&
+           time_work(probe, (struct work){bandwidth_read_past_l1_kernel, *buffers, bytes}, SWEEP,
                      &rates[MOVE_READ_PAST_L1]) &&
-           time_work(probe, (struct work){bandwidth_copy_kernel, *traffic, copied_bytes, true},
+           time_work(probe, (struct work){bandwidth_copy_kernel, *buffers, copied_bytes, true},
                      effort, &rates[MOVE_COPY]) &&
-           traffic_check_copy(probe, traffic, copied_bytes);
+           buffers_check_copy(probe, buffers, copied_bytes);
 }
 
 /* Even two cards with one chip differ in which block size copies fastest. */
-static bool choose_copy_threads(const struct probe *probe, struct traffic *traffic, size_t bytes)
+static bool choose_copy_threads(const struct probe *probe, struct checked_buffers *buffers,
+                                size_t bytes)
 {
-    struct work work = {bandwidth_copy_kernel, *traffic, bytes, true};
+    struct work work = {bandwidth_copy_kernel, *buffers, bytes, true};
     double best = 0;
 
     for (int threads = MIN_COPY_THREADS; threads <= probe->gpu->arch.max_threads_per_block;
          threads *= 2) {
         struct rate rate;
 
-        work.traffic.copy_threads = (uint32_t)threads;
+        work.buffers.copy_threads = (uint32_t)threads;
         if (!time_work(probe, work, SWEEP, &rate))
             return false;
         if (rate.gb_per_s > best)
-            traffic->copy_threads = work.traffic.copy_threads;
+            buffers->copy_threads = work.buffers.copy_threads;
         best = fmax(best, rate.gb_per_s);
     }
     return true;
 }
 
-static bool add_working_set(const struct probe *probe, struct traffic *traffic, size_t bytes,
-                            struct bandwidth *bandwidth)
+static bool add_working_set(const struct probe *probe, struct checked_buffers *buffers,
+                            size_t bytes, struct bandwidth *bandwidth)
 {
     struct rate rates[MOVE_COUNT];
 
-    if (!time_moves(probe, traffic, bytes, bytes / 2, SWEEP, rates))
+    if (!time_moves(probe, buffers, bytes, bytes / 2, SWEEP, rates))
         return false;
     for (int move = 0; move < MOVE_COUNT; move++)
         bandwidth->curves[move][bandwidth->count] = rates[move].gb_per_s;
@@ -122,7 +123,7 @@ static bool add_working_set(const struct probe *probe, struct traffic *traffic, 
     return true;
 }
 
-static bool sweep(const struct probe *probe, struct traffic *traffic, size_t max_bytes,
+static bool sweep(const struct probe *probe, struct checked_buffers *buffers, size_t max_bytes,
                   struct bandwidth *bandwidth)
 {
     int steps = (int)ceil(SIZES_PER_DOUBLING * log2((double)max_bytes / SET_UNIT));
@@ -132,7 +133,7 @@ static bool sweep(const struct probe *probe, struct traffic *traffic, size_t max
         int64_t units = lround(exp2((double)step / SIZES_PER_DOUBLING));
         size_t bytes = (size_t)min_of(units * SET_UNIT, (int64_t)max_bytes);
 
-        if (bytes > last && !add_working_set(probe, traffic, bytes, bandwidth))
+        if (bytes > last && !add_working_set(probe, buffers, bytes, bandwidth))
             return false;
         last = bytes;
         probe_progress(probe, (double)step / steps / 2);
@@ -140,84 +141,85 @@ static bool sweep(const struct probe *probe, struct traffic *traffic, size_t max
     return true;
 }
 
-static bool time_dram(const struct probe *probe, struct traffic *traffic, size_t bytes,
+static bool time_dram(const struct probe *probe, struct checked_buffers *buffers, size_t bytes,
                       struct bandwidth *bandwidth)
 {
     /* Buffers that fit in a cache would take thousands of calls, and say nothing of DRAM. */
     if (!bandwidth_reaches_dram(bandwidth))
         return true;
-    return time_moves(probe, traffic, bytes, bytes, HEADLINE, bandwidth->dram) &&
-           traffic_refill(probe, traffic, bytes) &&
-           time_work(probe, (struct work){NULL, *traffic, bytes, true}, HEADLINE,
+    return time_moves(probe, buffers, bytes, bytes, HEADLINE, bandwidth->dram) &&
+           buffers_refill(probe, buffers, bytes) &&
+           time_work(probe, (struct work){NULL, *buffers, bytes, true}, HEADLINE,
                      &bandwidth->cuda_memcpy) &&
-           traffic_check_copy(probe, traffic, bytes);
+           buffers_check_copy(probe, buffers, bytes);
 }
 
-static bool time_shared(const struct probe *probe, struct traffic traffic, struct rate *rate)
+static bool time_shared(const struct probe *probe, struct checked_buffers buffers,
+                        struct rate *rate)
 {
-    traffic.rounds = SHARED_ROUNDS;
-    return time_work(probe, (struct work){bandwidth_shared_kernel, traffic, TRAFFIC_TILE_BYTES},
+    buffers.rounds = SHARED_ROUNDS;
+    return time_work(probe, (struct work){bandwidth_shared_kernel, buffers, BANDWIDTH_TILE_BYTES},
                      ON_CHIP, rate) &&
-           traffic_check_reads(probe, &traffic);
+           buffers_check_reads(probe, &buffers);
 }
 
 /* Every stride spans the whole buffer, and only the words asked for count. */
-static bool time_strides(const struct probe *probe, struct traffic traffic, size_t bytes,
+static bool time_strides(const struct probe *probe, struct checked_buffers buffers, size_t bytes,
                          struct rate rates[BANDWIDTH_STRIDES])
 {
-    bool ok = traffic_launch(probe, bandwidth_write_words_kernel, traffic, bytes, 1);
+    bool ok = buffers_launch(probe, bandwidth_write_words_kernel, buffers, bytes, 1);
 
     for (int i = 0; ok && i < BANDWIDTH_STRIDES; i++) {
-        traffic.stride = 1U << i;
-        ok = time_work(probe, (struct work){bandwidth_read_words_kernel, traffic, bytes >> i},
+        buffers.stride = 1U << i;
+        ok = time_work(probe, (struct work){bandwidth_read_words_kernel, buffers, bytes >> i},
                        ONE_PASS, &rates[i]);
     }
-    return ok && traffic_check_reads(probe, &traffic);
+    return ok && buffers_check_reads(probe, &buffers);
 }
 
 /* The data goes to the host and comes back to the target, which checks both ways at once. */
-static bool time_round_trip(const struct probe *probe, struct traffic *traffic, void *host,
+static bool time_round_trip(const struct probe *probe, struct checked_buffers *buffers, void *host,
                             size_t bytes, struct transfers *transfers)
 {
-    const struct traffic down = {traffic->source, host, .rounds = 1};
-    const struct traffic up = {host, traffic->target, .rounds = 1};
+    const struct checked_buffers down = {buffers->source, host, .rounds = 1};
+    const struct checked_buffers up = {host, buffers->target, .rounds = 1};
 
-    return traffic_refill(probe, traffic, bytes) &&
+    return buffers_refill(probe, buffers, bytes) &&
            time_work(probe, (struct work){NULL, down, bytes}, ONE_PASS, &transfers->to_host) &&
            time_work(probe, (struct work){NULL, up, bytes}, ONE_PASS, &transfers->to_device) &&
-           traffic_check_copy(probe, traffic, bytes);
+           buffers_check_copy(probe, buffers, bytes);
 }
 
 /* Some hosts, such as WSL2, ration pinned memory. */
-static bool time_host(const struct probe *probe, struct traffic *traffic, size_t bytes,
+static bool time_host(const struct probe *probe, struct checked_buffers *buffers, size_t bytes,
                       struct bandwidth *bandwidth)
 {
     void *pageable = malloc(bytes), *pinned = NULL;
     const struct probe optional = probe_optional(probe, &bandwidth->transfers_error);
     bool ok = !probe_check(&optional,
                            pageable ? cudaMallocHost(&pinned, bytes) : cudaErrorMemoryAllocation) ||
-              (time_round_trip(probe, traffic, pinned, bytes, &bandwidth->pinned) &&
-               time_round_trip(probe, traffic, pageable, bytes, &bandwidth->pageable));
+              (time_round_trip(probe, buffers, pinned, bytes, &bandwidth->pinned) &&
+               time_round_trip(probe, buffers, pageable, bytes, &bandwidth->pageable));
 
     cudaFreeHost(pinned);
     free(pageable);
     return ok;
 }
 
-static bool measure(const struct probe *probe, struct traffic *traffic, size_t buffer_bytes,
+static bool measure(const struct probe *probe, struct checked_buffers *buffers, size_t buffer_bytes,
                     struct bandwidth *bandwidth)
 {
     int64_t max_bytes = min_of(probe_parameter(probe, "max_bytes"), (int64_t)buffer_bytes);
     size_t half = buffer_bytes / 2;
 
-    if (!traffic_refill(probe, traffic, half) || !choose_copy_threads(probe, traffic, half) ||
-        !sweep(probe, traffic, (size_t)(max_bytes - max_bytes % SET_UNIT), bandwidth) ||
-        !time_dram(probe, traffic, half, bandwidth))
+    if (!buffers_refill(probe, buffers, half) || !choose_copy_threads(probe, buffers, half) ||
+        !sweep(probe, buffers, (size_t)(max_bytes - max_bytes % SET_UNIT), bandwidth) ||
+        !time_dram(probe, buffers, half, bandwidth))
         return false;
     probe_progress(probe, 0.8);
-    return time_shared(probe, *traffic, &bandwidth->shared) &&
-           time_strides(probe, *traffic, half, bandwidth->strided) &&
-           time_host(probe, traffic, (size_t)min_of(HOST_BYTES, (int64_t)half), bandwidth);
+    return time_shared(probe, *buffers, &bandwidth->shared) &&
+           time_strides(probe, *buffers, half, bandwidth->strided) &&
+           time_host(probe, buffers, (size_t)min_of(HOST_BYTES, (int64_t)half), bandwidth);
 }
 
 bool bandwidth_run(const struct probe *probe)
@@ -228,13 +230,13 @@ bool bandwidth_run(const struct probe *probe)
         .peak_gb_per_s = json_is_number(peak) ? json_number_value(peak) : NAN,
         .is_integrated = probe_device_flag(probe, "integrated"),
     };
-    struct traffic traffic;
+    struct checked_buffers buffers;
     size_t bytes = (size_t)min_of(2 * probe_parameter(probe, "max_bytes"), MAX_BUFFER_BYTES);
-    bool ok = traffic_open(probe, 2 * MIB, &bytes, &traffic);
+    bool ok = buffers_open(probe, 2 * MIB, &bytes, &buffers);
 
     bandwidth.buffer_bytes = (double)bytes / 2;
-    ok = ok && measure(probe, &traffic, bytes, &bandwidth);
-    traffic_close(&traffic);
+    ok = ok && measure(probe, &buffers, bytes, &bandwidth);
+    buffers_close(&buffers);
     if (ok)
         bandwidth_report(&bandwidth, probe->result);
     return ok;

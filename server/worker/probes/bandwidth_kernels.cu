@@ -1,7 +1,7 @@
 #include "worker/probes/bandwidth_kernels.h"
 
-constexpr uint32_t TILE_ELEMENTS = TRAFFIC_TILE_BYTES / TRAFFIC_ELEMENT_BYTES;
-constexpr uint32_t PER_THREAD = TILE_ELEMENTS / TRAFFIC_THREADS;
+constexpr uint32_t TILE_ELEMENTS = BANDWIDTH_TILE_BYTES / BANDWIDTH_ELEMENT_BYTES;
+constexpr uint32_t PER_THREAD = TILE_ELEMENTS / BANDWIDTH_THREADS;
 
 static __device__ uint32_t hash(uint32_t value)
 {
@@ -22,7 +22,7 @@ static __device__ uint32_t error_of(uint4 element, uint32_t index, uint32_t salt
     return element.x ^ element.y ^ element.z ^ element.w ^ index ^ salt;
 }
 
-static __device__ void report(const traffic &job, uint32_t errors)
+static __device__ void report(const checked_buffers &job, uint32_t errors)
 {
     if (errors)
         *job.mismatch = 1;
@@ -30,10 +30,10 @@ static __device__ void report(const traffic &job, uint32_t errors)
 
 static __device__ uint32_t index_in(uint32_t tile, uint32_t nth)
 {
-    return tile * TILE_ELEMENTS + nth * TRAFFIC_THREADS + threadIdx.x;
+    return tile * TILE_ELEMENTS + nth * BANDWIDTH_THREADS + threadIdx.x;
 }
 
-static __global__ void write_tiles(traffic job)
+static __global__ void write_tiles(checked_buffers job)
 {
     for (uint32_t i = 0; i < PER_THREAD; i++) {
         uint32_t index = index_in(blockIdx.x, i);
@@ -42,7 +42,7 @@ static __global__ void write_tiles(traffic job)
     }
 }
 
-template <bool THROUGH_L1> static __global__ void __maxnreg__(32) read_tiles(traffic job)
+template <bool THROUGH_L1> static __global__ void __maxnreg__(32) read_tiles(checked_buffers job)
 {
     uint32_t errors = 0, tile = blockIdx.x;
 
@@ -52,8 +52,8 @@ template <bool THROUGH_L1> static __global__ void __maxnreg__(32) read_tiles(tra
         uint4 elements[PER_THREAD];
 
         for (uint32_t i = 0; i < PER_THREAD; i++)
-            elements[i] = THROUGH_L1 ? __ldca(first + i * TRAFFIC_THREADS)
-                                     : __ldcg(first + i * TRAFFIC_THREADS);
+            elements[i] = THROUGH_L1 ? __ldca(first + i * BANDWIDTH_THREADS)
+                                     : __ldcg(first + i * BANDWIDTH_THREADS);
         for (uint32_t i = 0; i < PER_THREAD; i++)
             errors |= error_of(elements[i], index_in(tile, i), job.salt);
         tile = tile + 1 < gridDim.x ? tile + 1 : 0;
@@ -62,7 +62,7 @@ template <bool THROUGH_L1> static __global__ void __maxnreg__(32) read_tiles(tra
 }
 
 /* More elements to a thread measure slower, and so do streaming loads. */
-static __global__ void copy_tiles(traffic job)
+static __global__ void copy_tiles(checked_buffers job)
 {
     uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
 
@@ -80,7 +80,7 @@ static __device__ uint4 load_shared(const uint4 *address)
     return element;
 }
 
-static __global__ void __maxnreg__(32) read_shared(traffic job)
+static __global__ void __maxnreg__(32) read_shared(checked_buffers job)
 {
     __shared__ uint4 tile[TILE_ELEMENTS];
     uint32_t errors = 0;
@@ -96,22 +96,22 @@ static __global__ void __maxnreg__(32) read_shared(traffic job)
 
 static __device__ uint32_t word_index(uint32_t nth)
 {
-    return (blockIdx.x * TRAFFIC_WORDS_PER_THREAD + nth) * TRAFFIC_THREADS + threadIdx.x;
+    return (blockIdx.x * BANDWIDTH_WORDS_PER_THREAD + nth) * BANDWIDTH_THREADS + threadIdx.x;
 }
 
-static __global__ void write_words(traffic job)
+static __global__ void write_words(checked_buffers job)
 {
-    for (uint32_t i = 0; i < TRAFFIC_WORDS_PER_THREAD; i++)
+    for (uint32_t i = 0; i < BANDWIDTH_WORDS_PER_THREAD; i++)
         ((uint32_t *)job.source)[word_index(i)] = hash(word_index(i) + job.salt);
 }
 
-static __global__ void __maxnreg__(32) read_words(traffic job)
+static __global__ void __maxnreg__(32) read_words(checked_buffers job)
 {
-    uint32_t words[TRAFFIC_WORDS_PER_THREAD], errors = 0;
+    uint32_t words[BANDWIDTH_WORDS_PER_THREAD], errors = 0;
 
-    for (uint32_t i = 0; i < TRAFFIC_WORDS_PER_THREAD; i++)
+    for (uint32_t i = 0; i < BANDWIDTH_WORDS_PER_THREAD; i++)
         words[i] = ((const uint32_t *)job.source)[word_index(i) * job.stride];
-    for (uint32_t i = 0; i < TRAFFIC_WORDS_PER_THREAD; i++)
+    for (uint32_t i = 0; i < BANDWIDTH_WORDS_PER_THREAD; i++)
         errors |= words[i] ^ hash(word_index(i) * job.stride + job.salt);
     report(job, errors);
 }

@@ -1,4 +1,5 @@
-/* What the bandwidth probe's host code and kernels share. Each kernel takes one struct traffic.
+/* What the bandwidth probe's host code and kernels share. Each kernel takes one struct
+ * checked_buffers.
  *
  * The data is hashed, and each element also encodes its own index and a salt. Any read can so be
  * checked in passing, and data left over from an earlier write never passes. */
@@ -7,13 +8,13 @@
 #include <stdint.h>
 
 enum {
-    TRAFFIC_TILE_BYTES = 16384,
-    TRAFFIC_THREADS = 512,
-    TRAFFIC_ELEMENT_BYTES = 16,
-    TRAFFIC_WORDS_PER_THREAD = TRAFFIC_TILE_BYTES / TRAFFIC_THREADS / sizeof(uint32_t),
+    BANDWIDTH_TILE_BYTES = 16384,
+    BANDWIDTH_THREADS = 512,
+    BANDWIDTH_ELEMENT_BYTES = 16,
+    BANDWIDTH_WORDS_PER_THREAD = BANDWIDTH_TILE_BYTES / BANDWIDTH_THREADS / sizeof(uint32_t),
 };
 
-struct traffic {
+struct checked_buffers {
     char *source, *target;
     uint32_t *mismatch; /* set to 1 by a read that finds other data than the salt gives */
     uint32_t salt;
@@ -22,11 +23,7 @@ struct traffic {
     uint32_t copy_threads; /* to a block: a power of two */
 };
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* A grid has a block of TRAFFIC_THREADS for each tile in x, and repeats them all in y. */
+/* A grid has a block of BANDWIDTH_THREADS for each tile in x, and repeats them all in y. */
 
 /* Fills the source. */
 extern const void *const bandwidth_write_kernel;
@@ -41,7 +38,3 @@ extern const void *const bandwidth_shared_kernel;
 extern const void *const bandwidth_write_words_kernel;
 /* Checks every stride-th of those. A block reads a tile's worth of them. */
 extern const void *const bandwidth_read_words_kernel;
-
-#ifdef __cplusplus
-}
-#endif

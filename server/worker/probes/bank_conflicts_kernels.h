@@ -20,14 +20,6 @@ struct bank_job {
     struct bank_output *output;
 };
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* Each takes one struct bank_job, in one block of up to BANK_LANES threads. Kernel N loads
  * elements of 2^N bytes. */
 extern const void *const bank_load_kernels[5];
-
-#ifdef __cplusplus
-}
-#endif

@@ -1,5 +1,7 @@
 #include "worker/probes/chase_kernels.h"
 
+#include "worker/probes/block_count.h"
+
 constexpr uint32_t TIMED_HOPS = CHASE_SEGMENTS * CHASE_HOPS_PER_SEGMENT;
 constexpr uint32_t SHARED_WORDS = 251;
 
@@ -74,10 +76,9 @@ static __global__ void link_lines(chase job)
  * all. A block's index does not tell its SM, which changes from one launch to the next. */
 static __device__ bool is_chosen_block(const chase &job)
 {
-    uint32_t sm;
+    uint32_t sm = sm_id();
     bool chosen = false;
 
-    asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
     if (threadIdx.x == 0) {
         chosen = sm == job.sm && !atomicExch(&job.timing->claimed, 1);
         __threadfence();

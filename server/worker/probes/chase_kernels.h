@@ -26,17 +26,9 @@ struct chase {
     struct chase_timing *timing;
 };
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* Links the lines into one scattered cycle. One thread per line. */
 extern const void *const chase_link_kernel;
 /* Warms and times the cycle. A block of CHASE_THREADS for each SM. */
 extern const void *const chase_global_kernel;
 /* Times a cycle in shared memory, and uses only `timing`. One thread. */
 extern const void *const chase_shared_kernel;
-
-#ifdef __cplusplus
-}
-#endif

@@ -32,7 +32,7 @@ static bool count_size(const struct probe *probe, struct cluster_job job, struct
 {
     unsigned launched = (unsigned)probe->gpu->sm_count / job.size + 1;
     cudaLaunchConfig_t config = one_block_per_sm(probe, launched * job.size);
-    struct cluster_tally tally;
+    struct cluster_counters counters;
     int runtime_api = 0;
 
     config.attrs = &(cudaLaunchAttribute){.id = cudaLaunchAttributeClusterDimension,
@@ -40,13 +40,13 @@ static bool count_size(const struct probe *probe, struct cluster_job job, struct
     config.numAttrs = 1;
     if (!probe_check(probe,
                      cudaOccupancyMaxActiveClusters(&runtime_api, clusters_kernel, &config)) ||
-        !probe_check(probe, cudaMemset(job.tally, 0, sizeof tally)) ||
+        !probe_check(probe, cudaMemset(job.counters, 0, sizeof counters)) ||
         !probe_check(probe, cudaLaunchKernelExC(&config, clusters_kernel, (void *[]){&job})) ||
-        !probe_fetch(probe, &tally, job.tally, sizeof tally))
+        !probe_fetch(probe, &counters, job.counters, sizeof counters))
         return false;
     clusters->runtime_api[clusters->largest_size] = runtime_api;
-    clusters->held[clusters->largest_size++] = tally.peak;
-    return (tally.finished == launched && tally.resident == 0) || probe_fail_check(probe);
+    clusters->held[clusters->largest_size++] = counters.peak;
+    return (counters.finished == launched && counters.resident == 0) || probe_fail_check(probe);
 }
 
 void clusters_count(const struct probe *probe, struct clusters *clusters)
@@ -60,9 +60,9 @@ void clusters_count(const struct probe *probe, struct clusters *clusters)
         return;
 
     bool ok = find_largest_size(&optional, &largest) &&
-              probe_check(&optional, cudaMalloc((void **)&job.tally, sizeof *job.tally));
+              probe_check(&optional, cudaMalloc((void **)&job.counters, sizeof *job.counters));
 
     for (job.size = 1; ok && job.size <= min_of(largest, CLUSTERS_MAX_SIZE); job.size++)
         ok = count_size(&optional, job, clusters);
-    cudaFree(job.tally);
+    cudaFree(job.counters);
 }

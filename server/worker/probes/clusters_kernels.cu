@@ -13,10 +13,10 @@ static __global__ void hold_cluster(cluster_job job)
     bool is_first = blockIdx.x % job.size == 0;
 
     if (is_first)
-        atomicMax(&job.tally->peak, atomicAdd(&job.tally->resident, 1) + 1);
+        atomicMax(&job.counters->peak, atomicAdd(&job.counters->resident, 1) + 1);
     stay(job.hold_cycles / 2);
-    if (is_first && atomicSub(&job.tally->resident, 1) > 0)
-        atomicAdd(&job.tally->finished, 1);
+    if (is_first && atomicSub(&job.counters->resident, 1) > 0)
+        atomicAdd(&job.counters->finished, 1);
     stay(job.hold_cycles / 2);
 }
 

@@ -24,13 +24,5 @@ struct split {
     uint32_t *cycles; /* until the whole block has finished */
 };
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* Takes one struct split. One block of SPLIT_THREADS. */
 extern const void *const divergence_kernel;
-
-#ifdef __cplusplus
-}
-#endif

@@ -24,13 +24,5 @@ struct hot_line {
     struct hot_line_counts *counts;
 };
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* Takes a struct hot_line. One block of HOT_LINE_THREADS. */
 extern const void *const l1_reuse_kernel;
-
-#ifdef __cplusplus
-}
-#endif

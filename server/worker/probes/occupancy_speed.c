@@ -1,8 +1,8 @@
 /* Times a copy and a run of multiply-adds with more and more warps on each SM. */
 #include "worker/findings/occupancy_speed.h"
 #include "worker/findings/memory_levels.h"
+#include "worker/probes/checked_buffers.h"
 #include "worker/probes/occupancy_speed_kernels.h"
-#include "worker/probes/traffic.h"
 
 #include <math.h>
 
@@ -38,33 +38,33 @@ static bool queue_trial(const struct probe *probe, void *context)
 static bool time_trial(const struct probe *probe, struct trial *trial,
                        struct occupancy_speed *speed, double *ms)
 {
-    struct workload_tally tally;
+    struct workload_counters counters;
     struct timing timing;
     int fitting = 0;
 
     if (!probe_check(probe, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, trial->kernel,
                                                                           trial->threads, 0)) ||
-        !probe_check(probe, cudaMemset(trial->workload.tally, 0, sizeof tally)) ||
+        !probe_check(probe, cudaMemset(trial->workload.counters, 0, sizeof counters)) ||
         !probe_time(probe, REPEATS, queue_trial, trial, &timing) ||
-        !probe_fetch(probe, &tally, trial->workload.tally, sizeof tally))
+        !probe_fetch(probe, &counters, trial->workload.counters, sizeof counters))
         return false;
     speed->unconfirmed +=
-        fitting < trial->blocks_per_sm || (int)tally.most_blocks != trial->blocks_per_sm;
+        fitting < trial->blocks_per_sm || (int)counters.blocks.peak != trial->blocks_per_sm;
     speed->spread = fmax(speed->spread, timing.spread);
     *ms = timing.ms;
-    return !tally.wrong_sum || probe_fail_check(probe);
+    return !counters.wrong_sum || probe_fail_check(probe);
 }
 
-static bool time_depth(const struct probe *probe, struct traffic *traffic, struct trial trial,
-                       int depth, struct occupancy_speed *speed)
+static bool time_depth(const struct probe *probe, struct checked_buffers *buffers,
+                       struct trial trial, int depth, struct occupancy_speed *speed)
 {
     size_t bytes = trial.workload.words * sizeof(uint64_t);
     double threads = (double)trial.threads * trial.blocks_per_sm * probe->gpu->sm_count;
     double copy_ms = 0, fma_ms = 0;
 
     trial.kernel = occupancy_speed_copy_kernels[depth];
-    if (!traffic_refill(probe, traffic, bytes) || !time_trial(probe, &trial, speed, &copy_ms) ||
-        !traffic_check_copy(probe, traffic, bytes))
+    if (!buffers_refill(probe, buffers, bytes) || !time_trial(probe, &trial, speed, &copy_ms) ||
+        !buffers_check_copy(probe, buffers, bytes))
         return false;
     trial.kernel = occupancy_speed_fma_kernels[depth];
     if (!time_trial(probe, &trial, speed, &fma_ms))
@@ -75,8 +75,8 @@ static bool time_depth(const struct probe *probe, struct traffic *traffic, struc
     return true;
 }
 
-static bool sweep(const struct probe *probe, struct traffic *traffic, struct workload workload,
-                  struct occupancy_speed *speed)
+static bool sweep(const struct probe *probe, struct checked_buffers *buffers,
+                  struct workload workload, struct occupancy_speed *speed)
 {
     const struct arch *arch = &probe->gpu->arch;
 
@@ -86,7 +86,7 @@ static bool sweep(const struct probe *probe, struct traffic *traffic, struct wor
         const struct trial trial = {NULL, blocks, threads / blocks, workload};
 
         for (int depth = 0; depth < SPEED_DEPTHS; depth++)
-            if (!time_depth(probe, traffic, trial, depth, speed))
+            if (!time_depth(probe, buffers, trial, depth, speed))
                 return false;
         speed->warps[speed->count++] = warp_counts[i];
         probe_progress(probe, (double)warp_counts[i] / arch_max_warps(arch));
@@ -100,17 +100,17 @@ bool occupancy_speed_run(const struct probe *probe)
     size_t bytes =
         2 * (size_t)min_of(max_of(2 * uncached_bytes, MIN_BUFFER_BYTES), MAX_BUFFER_BYTES);
     struct occupancy_speed speed = {.max_warps = arch_max_warps(&probe->gpu->arch)};
-    struct workload_tally *tally = NULL;
-    struct traffic traffic;
-    bool ok = traffic_open(probe, BUFFERS_UNIT, &bytes, &traffic) &&
-              probe_check(probe, cudaMalloc((void **)&tally, sizeof *tally)) &&
-              sweep(probe, &traffic,
-                    (struct workload){(const uint64_t *)traffic.source, (uint64_t *)traffic.target,
-                                      (uint32_t)(bytes / 2 / sizeof(uint64_t)), 1, tally},
+    struct workload_counters *counters = NULL;
+    struct checked_buffers buffers;
+    bool ok = buffers_open(probe, BUFFERS_UNIT, &bytes, &buffers) &&
+              probe_check(probe, cudaMalloc((void **)&counters, sizeof *counters)) &&
+              sweep(probe, &buffers,
+                    (struct workload){(const uint64_t *)buffers.source, (uint64_t *)buffers.target,
+                                      (uint32_t)(bytes / 2 / sizeof(uint64_t)), 1, counters},
                     &speed);
 
-    cudaFree(tally);
-    traffic_close(&traffic);
+    cudaFree(counters);
+    buffers_close(&buffers);
     speed.copy_is_cached = (int64_t)bytes < uncached_bytes;
     if (ok)
         occupancy_speed_report(&speed, probe->result);

@@ -2,26 +2,11 @@
 
 constexpr int FMAS_PER_TURN = 256;
 
-/* Runs the body while the block is counted on its SM. */
-template <typename Body> static __device__ void count_block(workload_tally *tally, Body body)
-{
-    uint32_t sm;
-
-    asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
-    sm %= WORKLOAD_SM_SLOTS;
-    if (threadIdx.x == 0)
-        atomicMax(&tally->most_blocks, atomicAdd(&tally->live_blocks[sm], 1) + 1);
-    body();
-    __syncthreads();
-    if (threadIdx.x == 0)
-        atomicSub(&tally->live_blocks[sm], 1);
-}
-
 /* Words have 8 bytes because eight of 16 would not fit in the 32 registers that a full SM leaves
  * a thread. The buffers might overlap for all the compiler knows, so no load passes a store. */
 template <int LOADS> static __global__ void __maxnreg__(32) copy_words(workload job)
 {
-    count_block(job.tally, [&] {
+    count_block(&job.counters->blocks, [&] {
         uint32_t step = blockDim.x * LOADS, lane = threadIdx.x % 32;
 
 #pragma unroll 1
@@ -35,13 +20,14 @@ template <int LOADS> static __global__ void __maxnreg__(32) copy_words(workload 
             for (int i = 0; i < LOADS; i++)
                 target[i * 32] = words[i];
         }
+        __syncthreads();
     });
 }
 
 /* Each step adds exactly 1, so a chain's end tells how many were taken. */
 template <int CHAINS> static __global__ void __maxnreg__(32) multiply_add(workload job)
 {
-    count_block(job.tally, [&] {
+    count_block(&job.counters->blocks, [&] {
         float chains[CHAINS];
 
         for (int i = 0; i < CHAINS; i++)
@@ -53,7 +39,8 @@ template <int CHAINS> static __global__ void __maxnreg__(32) multiply_add(worklo
                 chains[i % CHAINS] = fmaf(chains[i % CHAINS], job.one, 1);
         for (int i = 0; i < CHAINS; i++)
             if (chains[i] != (float)(threadIdx.x + i + WORKLOAD_FMAS / CHAINS))
-                job.tally->wrong_sum = 1;
+                job.counters->wrong_sum = 1;
+        __syncthreads();
     });
 }
 

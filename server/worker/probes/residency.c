@@ -4,7 +4,7 @@
 #include "worker/jit.h"
 #include "worker/probe.h"
 #include "worker/probes/clusters.h"
-#include "worker/probes/stand_in.h"
+#include "worker/probes/residency_kernel.h"
 
 #include <stdlib.h>
 
@@ -53,10 +53,7 @@ static void refuse(struct residency *residency, cudaError_t status)
 /* A refusal is an answer, unless the launch has run before. Any other error is a failure. */
 static bool check_launch(const struct probe *probe, struct residency *residency, cudaError_t status)
 {
-    bool is_refusal = status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration ||
-                      status == cudaErrorLaunchOutOfResources;
-
-    if (!is_refusal || residency->sm_count > 0)
+    if (!probe_is_refusal(status) || residency->sm_count > 0)
         return probe_check(probe, status);
     refuse(residency, status);
     return true;
@@ -81,8 +78,8 @@ static bool compile(const struct probe *probe, struct residency *residency,
     struct launch *built = &residency->built;
     struct text ptx = {0};
 
-    stand_in_write(built, &ptx);
-    cudaError_t status = jit_load(kernel, text_string(&ptx), STAND_IN_ENTRY);
+    residency_kernel_write(built, &ptx);
+    cudaError_t status = jit_load(kernel, text_string(&ptx), RESIDENCY_KERNEL_ENTRY);
     text_free(&ptx);
 
     bool asks_too_much = built->static_shared > gpu_max_static_shared(probe->gpu) ||
@@ -111,27 +108,30 @@ static cudaError_t configure(const struct gpu *gpu, const struct jit_kernel *ker
 }
 
 /* False unless every block ran and was counted out again. */
-static bool is_complete(const struct stand_in_tally *tally, unsigned blocks)
+static bool is_complete(const struct residency_counters *counters, unsigned blocks)
 {
     for (unsigned block = 0; block < blocks; block++)
-        if (!tally->blocks[block].finished)
+        if (!counters->blocks[block].finished)
             return false;
-    for (int slot = 0; slot < STAND_IN_SM_SLOTS; slot++)
-        if (tally->resident[slot] != 0)
+    for (int slot = 0; slot < RESIDENCY_KERNEL_SM_SLOTS; slot++)
+        if (counters->resident[slot] != 0)
             return false;
     return true;
 }
 
-/* Returns the tally, which the caller frees, or NULL with the problem or the refusal set. */
-static struct stand_in_tally *run_blocks(const struct probe *probe, const struct jit_kernel *kernel,
-                                         const struct jit_shape *shape, struct residency *residency)
+/* Returns the counters, which the caller frees, or NULL with the problem or the refusal set. */
+static struct residency_counters *run_blocks(const struct probe *probe,
+                                             const struct jit_kernel *kernel,
+                                             const struct jit_shape *shape,
+                                             struct residency *residency)
 {
-    size_t bytes = sizeof(struct stand_in_tally) + shape->blocks * sizeof(struct stand_in_block);
-    struct stand_in_tally *tally = malloc(bytes);
+    size_t bytes =
+        sizeof(struct residency_counters) + shape->blocks * sizeof(struct residency_block);
+    struct residency_counters *counters = malloc(bytes);
     uint32_t hold_cycles = HOLD_CYCLES;
     void *on_device = NULL, *arguments[] = {(void *)&on_device, &hold_cycles};
 
-    if (!tally) {
+    if (!counters) {
         probe_check(probe, cudaErrorMemoryAllocation);
         return NULL;
     }
@@ -139,25 +139,25 @@ static struct stand_in_tally *run_blocks(const struct probe *probe, const struct
     bool ok = probe_allocate(probe, bytes, &bytes, &on_device) &&
               probe_check(probe, cudaMemset(on_device, 0, bytes)) &&
               check_launch(probe, residency, jit_launch(kernel, shape, arguments)) &&
-              !residency->refusal && probe_fetch(probe, tally, on_device, bytes) &&
-              (is_complete(tally, shape->blocks) || probe_fail_check(probe));
+              !residency->refusal && probe_fetch(probe, counters, on_device, bytes) &&
+              (is_complete(counters, shape->blocks) || probe_fail_check(probe));
 
     cudaFree(on_device);
     if (ok)
-        return tally;
-    free(tally);
+        return counters;
+    free(counters);
     return NULL;
 }
 
-static void read_counts(const struct stand_in_tally *tally, unsigned blocks,
+static void read_counts(const struct residency_counters *counters, unsigned blocks,
                         struct residency *residency)
 {
     residency->sm_count = residency->moved_blocks = 0;
-    for (int slot = 0; slot < STAND_IN_SM_SLOTS; slot++)
-        if (tally->peak[slot] > 0)
-            residency->peaks[residency->sm_count++] = tally->peak[slot];
+    for (int slot = 0; slot < RESIDENCY_KERNEL_SM_SLOTS; slot++)
+        if (counters->peak[slot] > 0)
+            residency->peaks[residency->sm_count++] = counters->peak[slot];
     for (unsigned block = 0; block < blocks; block++)
-        residency->moved_blocks += tally->blocks[block].sm != tally->blocks[block].last_sm;
+        residency->moved_blocks += counters->blocks[block].sm != counters->blocks[block].last_sm;
 }
 
 static bool count_blocks(const struct probe *probe, const struct jit_kernel *kernel,
@@ -166,18 +166,18 @@ static bool count_blocks(const struct probe *probe, const struct jit_kernel *ker
     int tries = 0;
 
     do {
-        struct stand_in_tally *tally = run_blocks(probe, kernel, shape, residency);
+        struct residency_counters *counters = run_blocks(probe, kernel, shape, residency);
 
-        if (!tally)
+        if (!counters)
             return residency->refusal != NULL;
-        read_counts(tally, shape->blocks, residency);
-        free(tally);
+        read_counts(counters, shape->blocks, residency);
+        free(counters);
     } while (++tries < MAX_TRIES && residency_is_disturbed(probe->gpu, residency));
     return true;
 }
 
 /* Times count from the first block's start, so that the timer may wrap. */
-static bool read_timeline(const struct stand_in_block *blocks, struct timeline *timeline)
+static bool read_timeline(const struct residency_block *blocks, struct timeline *timeline)
 {
     timeline->blocks = calloc(timeline->count, sizeof *timeline->blocks);
     for (size_t i = 0; timeline->blocks && i < timeline->count; i++)
@@ -200,11 +200,11 @@ static void trace_blocks(const struct probe *probe, const struct jit_kernel *ker
     timeline->count = timeline_blocks_to_launch(timeline);
     shape.blocks = (unsigned)timeline->count;
 
-    struct stand_in_tally *tally = run_blocks(&optional, kernel, &shape, residency);
+    struct residency_counters *counters = run_blocks(&optional, kernel, &shape, residency);
 
-    if (tally && !read_timeline(tally->blocks, timeline))
+    if (counters && !read_timeline(counters->blocks, timeline))
         probe_check(&optional, cudaErrorMemoryAllocation);
-    free(tally);
+    free(counters);
 }
 
 static bool try_launch(const struct probe *probe, const struct jit_kernel *kernel,

@@ -44,8 +44,7 @@ static bool try_size(const struct search *search, int64_t bytes, int64_t checked
     if (!probe_check(probe, cudaMemset(search->bytes_right, 0, sizeof right)))
         return false;
     *status = launch(search, job);
-    if (*status == cudaErrorInvalidValue || *status == cudaErrorInvalidConfiguration ||
-        *status == cudaErrorLaunchOutOfResources)
+    if (probe_is_refusal(*status))
         return true;
     return probe_check(probe, *status) &&
            probe_fetch(probe, &right, search->bytes_right, sizeof right) &&

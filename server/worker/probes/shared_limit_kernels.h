@@ -8,15 +8,7 @@ struct limit_job {
     uint32_t *bytes_right; /* gains those that kept their value */
 };
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* The same code twice, so that one can opt in while the other keeps the default limit. Each takes
  * one struct limit_job, in one block. */
 extern const void *const limit_default_kernel;
 extern const void *const limit_opt_in_kernel;
-
-#ifdef __cplusplus
-}
-#endif

@@ -17,16 +17,8 @@ struct scope_output {
     uint32_t atomic_count, racy_count;  /* 0 before the launch */
 };
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* Each takes a pointer to a struct scope_output. This one needs one thread and
  * SCOPE_DYNAMIC_BYTES. */
 extern const void *const scope_arrays_kernel;
 /* Every thread adds 1 to each counter. */
 extern const void *const scope_counters_kernel;
-
-#ifdef __cplusplus
-}
-#endif

@@ -29,18 +29,18 @@ static bool queue_trial(const struct probe *probe, void *context)
 static bool time_trial(const struct probe *probe, struct trial trial, uint32_t *checksum,
                        struct spills_timing *measured)
 {
-    struct spill_tally tally;
+    struct spill_counters counters;
     struct timing timing;
 
-    if (!probe_check(probe, cudaMemset(trial.job.tally, 0, sizeof tally)) ||
+    if (!probe_check(probe, cudaMemset(trial.job.counters, 0, sizeof counters)) ||
         !probe_time(probe, REPEATS, queue_trial, &trial, &timing) ||
-        !probe_fetch(probe, &tally, trial.job.tally, sizeof tally))
+        !probe_fetch(probe, &counters, trial.job.counters, sizeof counters))
         return false;
     *measured = (struct spills_timing){1000 * timing.ms, timing.spread,
-                                       (int)tally.peak_blocks * (SPILL_THREADS / WARP_SIZE)};
+                                       (int)counters.blocks.peak * (SPILL_THREADS / WARP_SIZE)};
     if (*checksum == 0)
-        *checksum = tally.checksum;
-    return (tally.checksum != 0 && tally.checksum == *checksum) || probe_fail_check(probe);
+        *checksum = counters.checksum;
+    return (counters.checksum != 0 && counters.checksum == *checksum) || probe_fail_check(probe);
 }
 
 static bool fill_sms(const struct probe *probe, struct trial *trial)
@@ -84,12 +84,12 @@ bool spills_run(const struct probe *probe)
     struct spill_job job = {.tiles = (uint32_t)(TILES_PER_SM * probe->gpu->sm_count)};
     bool ok =
         probe_check(probe, cudaMalloc((void **)&job.next_keys, SPILL_KEYS * sizeof(uint32_t))) &&
-        probe_check(probe, cudaMalloc((void **)&job.tally, sizeof *job.tally)) &&
+        probe_check(probe, cudaMalloc((void **)&job.counters, sizeof *job.counters)) &&
         probe_launch(probe, spills_link_kernel, SPILL_KEYS / SPILL_THREADS, SPILL_THREADS, &job) &&
         time_caps(probe, &job, &spills);
 
     cudaFree(job.next_keys);
-    cudaFree(job.tally);
+    cudaFree(job.counters);
     if (ok)
         spills_report(&spills, probe->result);
     return ok;

@@ -46,20 +46,16 @@ static __device__ uint32_t sum_of_warp(uint32_t value)
 
 template <int CAP> static __global__ void __maxnreg__(CAP) capped(spill_job job)
 {
-    uint32_t sm, sum = 0;
+    count_block(&job.counters->blocks, [&] {
+        uint32_t sum = 0;
 
-    asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
-    sm %= SPILL_SM_SLOTS;
-    if (threadIdx.x == 0)
-        atomicMax(&job.tally->peak_blocks, atomicAdd(&job.tally->resident[sm], 1) + 1);
 #pragma unroll 1
-    for (uint32_t tile = blockIdx.x; tile < job.tiles; tile += gridDim.x)
-        sum += mix(job.next_keys, tile * SPILL_THREADS + threadIdx.x);
-    sum = sum_of_warp(sum);
-    if (threadIdx.x % LANES == 0)
-        atomicAdd(&job.tally->checksum, sum);
-    if (threadIdx.x == 0)
-        atomicSub(&job.tally->resident[sm], 1);
+        for (uint32_t tile = blockIdx.x; tile < job.tiles; tile += gridDim.x)
+            sum += mix(job.next_keys, tile * SPILL_THREADS + threadIdx.x);
+        sum = sum_of_warp(sum);
+        if (threadIdx.x % LANES == 0)
+            atomicAdd(&job.counters->checksum, sum);
+    });
 }
 
 #define CAPPED(cap)                                                                                \

@@ -6,7 +6,7 @@
  *   FAKE_MOVED_LAUNCHES  in how many launches a block is preempted and resumes on another SM
  *   FAKE_GOOD_LAUNCHES   how many launches succeed */
 #include "worker/jit.h"
-#include "worker/probes/stand_in.h"
+#include "worker/probes/residency_kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -103,7 +103,7 @@ cudaError_t jit_launch(const struct jit_kernel *kernel, const struct jit_shape *
                        void **arguments)
 {
     static long launches;
-    struct stand_in_tally *tally = *(void **)arguments[0];
+    struct residency_counters *counters = *(void **)arguments[0];
 
     (void)kernel;
     if (++launches > setting("FAKE_GOOD_LAUNCHES", INT32_MAX))
@@ -111,12 +111,12 @@ cudaError_t jit_launch(const struct jit_kernel *kernel, const struct jit_shape *
     for (uint32_t i = 0; i < shape->blocks; i++) {
         uint32_t sm = i % SMS, start_ns = i / (SMS * BLOCKS_PER_SM) * 1000;
 
-        tally->blocks[i] = (struct stand_in_block){1, sm, sm, start_ns, start_ns + 1000};
-        tally->peak[sm] = BLOCKS_PER_SM;
+        counters->blocks[i] = (struct residency_block){1, sm, sm, start_ns, start_ns + 1000};
+        counters->peak[sm] = BLOCKS_PER_SM;
     }
     if (launches <= setting("FAKE_MOVED_LAUNCHES", 0)) {
-        tally->blocks[0].last_sm++;
-        tally->peak[0]++;
+        counters->blocks[0].last_sm++;
+        counters->peak[0]++;
     }
     return cudaSuccess;
 }

@@ -2,17 +2,17 @@
 #pragma once
 
 enum {
-    REPLACEMENT_LRU,
-    REPLACEMENT_FIFO,
-    REPLACEMENT_RANDOM,
-    REPLACEMENT_COUNT,
+    EVICTION_LRU,
+    EVICTION_FIFO,
+    EVICTION_RANDOM,
+    EVICTION_COUNT,
 };
 
-struct replacement {
+struct eviction_policy {
     const char *name;
     const char *label, *finding; /* catalogue keys */
     /* The share of the hot line's reads that miss, with `gap` new lines between two of them. */
     double (*misses)(double gap, double cache_lines);
 };
 
-extern const struct replacement replacements[REPLACEMENT_COUNT];
+extern const struct eviction_policy eviction_policies[EVICTION_COUNT];

@@ -1,4 +1,4 @@
-#include "worker/probes/stand_in.h"
+#include "worker/probes/residency_kernel.h"
 
 enum {
     /* The counting code fits in this many registers, and the compiler takes no cap this low. */
@@ -7,18 +7,19 @@ enum {
     SURPLUS_VALUES = 4,
 };
 
-static const char HEADER[] = ".version 6.0\n"
-                             ".target sm_50\n"
-                             ".address_size 64\n"
-                             ".visible .entry " STAND_IN_ENTRY "(.param .u64 tally_address,\n"
-                             "                                   .param .u32 hold_cycles)\n";
+static const char HEADER[] =
+    ".version 6.0\n"
+    ".target sm_50\n"
+    ".address_size 64\n"
+    ".visible .entry " RESIDENCY_KERNEL_ENTRY "(.param .u64 counters_address,\n"
+    "                                   .param .u32 hold_cycles)\n";
 
 static const char PROLOGUE[] = "{\n"
                                ".reg .pred p, first;\n"
                                ".reg .u32 a, b, thread, hold;\n"
-                               ".reg .u64 tally, slot, block;\n"
-                               "ld.param.u64 tally, [tally_address];\n"
-                               "cvta.to.global.u64 tally, tally;\n"
+                               ".reg .u64 counters, slot, block;\n"
+                               "ld.param.u64 counters, [counters_address];\n"
+                               "cvta.to.global.u64 counters, counters;\n"
                                "ld.param.u32 hold, [hold_cycles];\n"
                                "setp.ne.u32 p, hold, 0;\n"
                                "@p bra COUNT;\n";
@@ -34,10 +35,10 @@ static void write_counting(struct text *ptx)
         "mov.u32 thread, %%tid.z;\n"
         "mov.u32 a, %%ntid.y; mov.u32 b, %%tid.y; mad.lo.u32 thread, thread, a, b;\n"
         "mov.u32 a, %%ntid.x; mov.u32 b, %%tid.x; mad.lo.u32 thread, thread, a, b;\n"
-        "mov.u32 a, %%ctaid.x; mad.wide.u32 block, a, %zu, tally; add.u64 block, block, %zu;\n"
+        "mov.u32 a, %%ctaid.x; mad.wide.u32 block, a, %zu, counters; add.u64 block, block, %zu;\n"
         "setp.ge.u32 p, thread, WARP_SZ; @p bra WAIT;\n"
         "setp.eq.u32 first, thread, 0;\n"
-        "mov.u32 a, %%smid; and.b32 a, a, %d; mad.wide.u32 slot, a, 4, tally;\n"
+        "mov.u32 a, %%smid; and.b32 a, a, %d; mad.wide.u32 slot, a, 4, counters;\n"
         "@first st.global.u32 [block+%zu], a;\n"
         "mov.u32 a, %%globaltimer_lo; @first st.global.u32 [block+%zu], a;\n"
         "@first atom.global.add.u32 a, [slot], 1;\n"
@@ -54,11 +55,11 @@ static void write_counting(struct text *ptx)
         "WAIT:\n"
         "ld.volatile.global.u32 a, [block]; setp.eq.u32 p, a, 0; @p bra WAIT;\n"
         "LEAVE:\n",
-        sizeof(struct stand_in_block), offsetof(struct stand_in_tally, blocks),
-        STAND_IN_SM_SLOTS - 1, offsetof(struct stand_in_block, sm),
-        offsetof(struct stand_in_block, start_ns), offsetof(struct stand_in_tally, peak),
-        offsetof(struct stand_in_block, end_ns), STAND_IN_SM_SLOTS - 1,
-        offsetof(struct stand_in_block, last_sm));
+        sizeof(struct residency_block), offsetof(struct residency_counters, blocks),
+        RESIDENCY_KERNEL_SM_SLOTS - 1, offsetof(struct residency_block, sm),
+        offsetof(struct residency_block, start_ns), offsetof(struct residency_counters, peak),
+        offsetof(struct residency_block, end_ns), RESIDENCY_KERNEL_SM_SLOTS - 1,
+        offsetof(struct residency_block, last_sm));
 }
 
 /* Never runs, but the compiler cannot know that. Volatile accesses keep their order, so all the
@@ -69,14 +70,14 @@ static void write_ballast(struct text *ptx, int values, int static_shared)
         text_add_format(ptx, ".shared .b8 fixed[%d];\nst.volatile.shared.u8 [fixed], hold;\n",
                         static_shared);
     for (int i = 0; i < values; i++)
-        text_add_format(ptx, ".reg .u32 v%d; ld.volatile.global.u32 v%d, [tally+%d];\n", i, i,
+        text_add_format(ptx, ".reg .u32 v%d; ld.volatile.global.u32 v%d, [counters+%d];\n", i, i,
                         4 * i);
     for (int i = 0; i < values; i++)
-        text_add_format(ptx, "st.volatile.global.u32 [tally+%d], v%d;\n", 4 * i, i);
+        text_add_format(ptx, "st.volatile.global.u32 [counters+%d], v%d;\n", 4 * i, i);
     text_add(ptx, "ret;\n");
 }
 
-void stand_in_write(const struct launch *launch, struct text *ptx)
+void residency_kernel_write(const struct launch *launch, struct text *ptx)
 {
     int registers = (int)launch->registers;
     int values = registers > BARE_REGISTERS ? registers + SURPLUS_VALUES : 0;

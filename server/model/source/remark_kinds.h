@@ -1,0 +1,38 @@
+/* Every error and warning about a user's code: its code in the API, and its sentence. */
+#pragma once
+
+struct remark_kind {
+    const char *code, *key;
+};
+
+// clang-format off
+static const struct remark_kind
+    REMARK_UNEXPECTED = {"unexpected", "source.unexpected"},
+    REMARK_UNFINISHED = {"unfinished", "source.unfinished"},
+    REMARK_OPEN_COMMENT = {"open_comment", "source.open_comment"},
+    REMARK_UNKNOWN_TYPE = {"unknown_type", "source.unknown_type"},
+    REMARK_UNKNOWN_NAME = {"unknown_name", "source.unknown_name"},
+    REMARK_UNKNOWN_COORDINATE = {"unknown_coordinate", "source.unknown_coordinate"},
+    REMARK_SUBSCRIPT = {"subscript", "source.subscript"},
+    REMARK_NO_DEFAULT = {"no_default", "source.no_default"},
+    REMARK_CALL = {"call", "source.call"},
+    REMARK_NOT_INTEGER = {"not_integer", "source.not_integer"},
+    REMARK_OVERFLOW = {"overflow", "source.overflow"},
+    REMARK_DIVISION_BY_ZERO = {"division_by_zero", "source.division_by_zero"},
+    REMARK_BAD_SHIFT = {"bad_shift", "source.bad_shift"},
+    REMARK_BAD_CAST = {"bad_cast", "source.bad_cast"},
+    REMARK_BAD_ALIGNMENT = {"bad_alignment", "source.bad_alignment"},
+    REMARK_BAD_SIZE = {"bad_size", "source.bad_size"},
+    REMARK_BAD_INDEX = {"bad_index", "source.bad_index"},
+    REMARK_NO_SIZE = {"no_size", "source.no_size"},
+    REMARK_TOO_LARGE = {"too_large", "source.too_large"},
+    REMARK_TOO_DEEP = {"too_deep", "source.too_deep"},
+    REMARK_TOO_MUCH = {"too_much", "source.too_much"},
+    REMARK_CONDITIONAL = {"conditional", "source.conditional"},
+    REMARK_UNREAD_CONDITION = {"unread_condition", "source.unread_condition"},
+    REMARK_PRAGMA_PACK = {"pragma_pack", "source.pragma_pack"},
+    REMARK_SHARED_IN_MACRO = {"shared_in_macro", "source.shared_in_macro"},
+    REMARK_SEVERAL_KERNELS = {"several_kernels", "source.several_kernels"},
+    REMARK_EXTERN_WITH_SIZE = {"extern_with_size", "source.extern_with_size"},
+    REMARK_EXTERN_OVERLAP = {"extern_overlap", "source.extern_overlap"};
+// clang-format on
