@@ -49,17 +49,20 @@ export async function loadTopic(topic) {
  */
 const numberFormats = {};
 
-/** @param {number} value */
+/** Rounds as server/base/number_format.c does, which Intl does not. @param {number} value */
 export function number(value, maximumFractionDigits = 2, useGrouping = true) {
+  if (Math.abs(value) >= 1e19) return Number(value.toPrecision(6)).toExponential();
+  const scale = Math.abs(value) >= 1e12 ? 1 : 10 ** maximumFractionDigits;
+  const rounded = (Math.sign(value) * Math.round(Math.abs(value) * scale)) / scale;
   const key = `${maximumFractionDigits} ${useGrouping}`;
   numberFormats[key] ??= new Intl.NumberFormat('en', { maximumFractionDigits, useGrouping });
-  return numberFormats[key].format(value);
+  return numberFormats[key].format(rounded === 0 ? 0 : rounded);
 }
 
 /** @param {number} bytes */
 export function size(bytes) {
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${number(bytes / 1024 ** power, 1)} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  return `${number(bytes / 1024 ** power, 1)} ${['B', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;
 }
 
 /** @param {number} ratio */
@@ -79,11 +82,12 @@ export const hasSentence = (key) => key in catalogue;
 /** @param {string} key @param {Values} values @returns {string} */
 export function say(key, values = {}) {
   if (!hasSentence(key)) console.error('missing sentence', key);
-  const placeholder = /\{(\w+)(?::(\w+)|\|([^|}]*)\|([^}]*))?\}/g;
-  return (catalogue[key] ?? key).replace(placeholder, (_, name, format, one, many) => {
+  const placeholder = /\{(\w+)(?::(\w+)|\|([^|}]*)(?:\|([^|}]*))?)?\}/g;
+  return (catalogue[key] ?? key).replace(placeholder, (whole, name, format, one, many = '') => {
+    if (!Object.hasOwn(values, name)) return whole;
     const value = values[name];
     if (one !== undefined) return value === 1 ? one : many;
-    if (format === 'key') return say(String(value), values);
-    return typeof value === 'number' ? (formats[format] ?? number)(value) : value;
+    if (typeof value === 'number') return (formats[format] ?? number)(value);
+    return format === 'key' ? (catalogue[value] ?? value) : value;
   });
 }
