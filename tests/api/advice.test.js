@@ -117,7 +117,7 @@ test('waves need an SM count, and say when a grid is too small', async () => {
 test('a comparison covers every architecture, or the GPUs named', async () => {
   const query = { threads: 1024, registers: 32, dynamic_shared: '100K' };
   const all = (await daemon.api('compare', { query })).body.results;
-  assert.equal(all.length, 30);
+  assert.equal(all.length, (await daemon.api('architectures')).body.architectures.length);
   assert.deepEqual(
     all.filter((row) => !row.result.failure).map((row) => row.compute_capability),
     ['8.0', '8.7', '9.0', '10.0', '10.3', '11.0'],

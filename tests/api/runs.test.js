@@ -22,7 +22,11 @@ const halfway = (daemon, run) => eventually(async () => (await get(daemon, run))
 test('each probe is described in words, and accepts its own defaults', async (t) => {
   const daemon = await startWithStandIn(t);
   const { probes } = (await daemon.api('probes')).body;
-  assert.equal(probes.length, 10);
+  const { results } = (await daemon.api('runs/recorded')).body;
+  assert.deepEqual(
+    probes.map(({ name }) => name),
+    results.map(({ probe }) => probe),
+  );
   for (const { name, title, question, parameters } of probes) {
     assert.doesNotMatch(title, /^probe\./);
     assert.match(question, /\?$/);

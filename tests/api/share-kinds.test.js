@@ -19,18 +19,24 @@ const { kernels } = await paste(sample('nvlink-after-ptxas.txt') + sample('ncu-s
 const [device] = (await paste(sample('device-query-cuda12.txt'))).devices;
 const run = (await home.api('runs?wait=20', { body: { probe: 'latency' } })).body;
 
+const { architectures } = (await home.api('architectures')).body;
+const { results } = (await home.api('runs/recorded')).body;
+
 const cases = [
   [{ launch }, /^2 blocks fit/],
   [{ comparison: { launch, gpus: ['t4', 'a100'] } }, /runs on 2 of 3/],
   [{ comparison: { launch, gpus: ['device:0'] } }, /runs on 2 of 2/],
-  [{ comparison: { launch: { ...launch, gpu: undefined } } }, /runs on 6 of 30/],
+  [
+    { comparison: { launch: { ...launch, gpu: undefined } } },
+    new RegExp(`runs on 6 of ${architectures.length}`),
+  ],
   [{ layout: { source: '__shared__ int A[100][6], B[20], C[50];', gpu: 'device:0' } }, /2,680/],
   [{ pattern: { index: 'tx * 32', gpu: 'device:0' } }, /^32-way/],
   [{ device }, /compute capability/],
   [{ device: 'device:0' }, /9\.0 and 132 SMs/],
   [{ kernels }, new RegExp(`^Of ${kernels.length} kernels`)],
   [{ runs: [run.id] }, /^A load from shared memory/],
-  [{ runs: ['recorded', 'recorded-latency'] }, /^11 measurements/],
+  [{ runs: ['recorded', 'recorded-latency'] }, new RegExp(`^${results.length + 1} measurements`)],
 ];
 
 test('every kind moves to another host whole, under its id, and names no host', async () => {

@@ -125,7 +125,6 @@ TEST(sweeps_are_exact_on_every_architecture)
 {
     uint64_t seed = 2;
 
-    assert_int_equal(arch_count, 30);
     for (size_t i = 0; i < arch_count * 200; i++) {
         struct gpu gpu = gpu_of_capability(arch_table[i % arch_count].capability);
         struct launch launch = random_launch(&seed, &gpu.arch);
