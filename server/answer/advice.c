@@ -2,6 +2,7 @@
 
 #include "answer/cuda_lines.h"
 #include "base/fields.h"
+#include "base/json_text.h"
 #include "base/number_format.h"
 #include "model/advice.h"
 #include "model/fit.h"
@@ -47,8 +48,8 @@ static void say_changes(const struct language *language, json_t *changes,
     }
 }
 
-static json_t *tip_to_json(const struct language *language, const struct scenario *scenario,
-                           const struct tip *tip)
+static void add_tip(const struct language *language, const struct scenario *scenario,
+                    const struct tip *tip, struct text *out)
 {
     json_t *changes = launch_changes_to_json(&scenario->launch, &tip->launch);
     double occupancy = share_of_slots(&scenario->gpu, tip->result.warps_per_sm);
@@ -60,18 +61,17 @@ static json_t *tip_to_json(const struct language *language, const struct scenari
                            TEXT("changes", text_string(&list)), NUMBER("occupancy", occupancy),
                            NUMBER("blocks", tip->result.blocks_per_sm)));
     text_free(&list);
-    return json_pack("{s:s, s:o, s:i, s:i, s:f, s:o, s:o}",      //
-                     "kind", kinds[tip->kind],                   //
-                     "changes", changes,                         //
-                     "blocks_per_sm", tip->result.blocks_per_sm, //
-                     "warps_per_sm", tip->result.warps_per_sm,   //
-                     "occupancy", occupancy,                     //
-                     "message", message,                         //
-                     "cuda_lines", cuda_lines_texts(&scenario->gpu, &tip->launch, &tip->result));
+    json_text_format(out,
+                     "{'kind':%s,'changes':%p,'blocks_per_sm':%d,'warps_per_sm':%d,'occupancy':%f,"
+                     "'message':%p,'cuda_lines':%p}",
+                     kinds[tip->kind], changes, tip->result.blocks_per_sm, tip->result.warps_per_sm,
+                     occupancy, message,
+                     cuda_lines_texts(&scenario->gpu, &tip->launch, &tip->result));
 }
 
-static json_t *cautions_to_json(const struct language *language, const struct launch *launch,
-                                const struct occupancy *result, const struct advice *advice)
+static void add_cautions(const struct language *language, const struct launch *launch,
+                         const struct occupancy *result, const struct advice *advice,
+                         struct text *out)
 {
     bool caps_registers = false;
 
@@ -87,37 +87,39 @@ static json_t *cautions_to_json(const struct language *language, const struct la
         {caps_registers, "spills", "caution.spills"},
         {result->blocks_per_sm > 0, "not_speed", "caution.not_speed"},
     };
-    json_t *cautions = json_array();
 
+    text_add(out, "[");
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (rows[i].applies)
-            json_array_append_new(cautions,
-                                  json_pack("{s:s, s:o}", "code", rows[i].code, "message",
-                                            language_say_json(language, PHRASE(rows[i].key))));
-    return cautions;
+            json_text_format(json_text_item(out), "{'code':%s,'message':%s}", rows[i].code,
+                             language_template(language, rows[i].key));
+    text_add(out, "]");
 }
 
-static json_t *headroom_to_json(const struct language *language, const struct headroom *headroom)
+static void add_headroom(const struct language *language, const struct headroom *headroom,
+                         struct text *out)
 {
     static const char *const keys[2][2] = {{"headroom.none", "headroom.shared"},
                                            {"headroom.registers", "headroom.both"}};
     const char *key = keys[headroom->registers > 0][headroom->shared_bytes > 0];
 
-    return json_pack(
-        "{s:I, s:I, s:o}", "registers", (json_int_t)headroom->registers, "shared_bytes",
-        (json_int_t)headroom->shared_bytes, "message",
+    json_text_format(
+        out, "{'registers':%ld,'shared_bytes':%ld,'message':%p}", headroom->registers,
+        headroom->shared_bytes,
         language_say_json(language, SENTENCE(key, NUMBER("registers", headroom->registers),
                                              NUMBER("bytes", headroom->shared_bytes))));
 }
 
-static json_t *block_sizes_to_json(const struct language *language, const struct gpu *gpu,
-                                   const struct block_sizes *sizes)
+static void add_block_sizes(const struct language *language, const struct gpu *gpu,
+                            const struct block_sizes *sizes, struct text *out)
 {
     double occupancy = share_of_slots(gpu, sizes->warps_per_sm);
     struct text list = {0};
 
-    if (sizes->count == 0)
-        return json_null();
+    if (sizes->count == 0) {
+        text_add(out, "null");
+        return;
+    }
     for (int i = 0; i < sizes->count; i++) {
         language_add_item(language, "", (size_t)i, (size_t)sizes->count, &list);
         number_add(&list, sizes->best[i], 0, false);
@@ -126,33 +128,33 @@ static json_t *block_sizes_to_json(const struct language *language, const struct
         language_say_json(language, SENTENCE("block_sizes.best", TEXT("sizes", text_string(&list)),
                                              NUMBER("occupancy", occupancy)));
     text_free(&list);
-    return json_pack("{s:o, s:i, s:f, s:o}", "best",
-                     fields_integers(sizes->best, (size_t)sizes->count), "warps_per_sm",
-                     sizes->warps_per_sm, "occupancy", occupancy, "message", message);
+    json_text_format(out, "{'best':%p,'warps_per_sm':%d,'occupancy':%f,'message':%p}",
+                     fields_integers(sizes->best, (size_t)sizes->count), sizes->warps_per_sm,
+                     occupancy, message);
 }
 
-json_t *advice_to_json(const struct language *language, const struct scenario *scenario,
-                       const struct occupancy *result)
+void advice_add_members(const struct language *language, const struct scenario *scenario,
+                        const struct occupancy *result, struct text *out)
 {
     const struct gpu *gpu = &scenario->gpu;
     const struct launch *launch = &scenario->launch;
     struct block_sizes sizes = block_sizes_of(gpu, launch);
-    json_t *tips = json_array(), *headroom = json_null(), *cuda = json_null();
     struct advice advice;
 
     advice_of(gpu, launch, &sizes, &advice);
+    text_add(json_text_member(out, "advice"), "[");
     for (int i = 0; i < advice.count; i++)
-        json_array_append_new(tips, tip_to_json(language, scenario, &advice.tips[i]));
-    if (result->blocks_per_sm > 0) {
-        struct headroom spare = fit_headroom(gpu, launch, result->blocks_per_sm);
-
-        headroom = headroom_to_json(language, &spare);
-        cuda = cuda_lines_to_json(language, scenario, result, launch->registers + spare.registers);
+        add_tip(language, scenario, &advice.tips[i], json_text_item(out));
+    text_add(out, "]");
+    add_cautions(language, launch, result, &advice, json_text_member(out, "cautions"));
+    add_block_sizes(language, gpu, &sizes, json_text_member(out, "block_sizes"));
+    if (result->blocks_per_sm == 0) {
+        json_text_format(out, ",'headroom':null,'cuda':null");
+        return;
     }
-    return json_pack("{s:o, s:o, s:o, s:o, s:o}",                                     //
-                     "advice", tips,                                                  //
-                     "cautions", cautions_to_json(language, launch, result, &advice), //
-                     "headroom", headroom,                                            //
-                     "block_sizes", block_sizes_to_json(language, gpu, &sizes),       //
-                     "cuda", cuda);
+    struct headroom spare = fit_headroom(gpu, launch, result->blocks_per_sm);
+
+    add_headroom(language, &spare, json_text_member(out, "headroom"));
+    cuda_lines_add_json(language, scenario, result, launch->registers + spare.registers,
+                        json_text_member(out, "cuda"));
 }

@@ -4,6 +4,6 @@
 #include "contract/launch_json.h"
 #include "model/occupancy.h"
 
-/* A new object with advice, cautions, headroom, block_sizes and cuda. */
-json_t *advice_to_json(const struct language *language, const struct scenario *scenario,
-                       const struct occupancy *result);
+/* Appends advice, cautions, headroom, block_sizes and cuda, as members of an open object. */
+void advice_add_members(const struct language *language, const struct scenario *scenario,
+                        const struct occupancy *result, struct text *out);

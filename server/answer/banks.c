@@ -1,6 +1,8 @@
-#include "answer/banks.h"
-
+/* The bank conflicts of a pattern of accesses. */
+#include "answer/answer.h"
 #include "base/fields.h"
+#include "base/json_text.h"
+#include "contract/pattern_json.h"
 
 static json_t *lanes_to_json(const struct pattern *pattern, const struct access *access,
                              const struct warp_service *service)
@@ -84,28 +86,29 @@ static json_t *notes_to_json(const struct language *language, const struct patte
     return list;
 }
 
-json_t *pattern_answer(const struct pattern_input *input, struct problem *problem)
+bool answer_banks(const struct question *question, struct text *out)
 {
-    const struct language *language = problem->language;
-    const struct pattern *pattern = &input->pattern;
+    const struct language *language = question->problem->language;
+    struct pattern_input input;
     struct access access;
 
-    if (!pattern_check(pattern, &access, problem))
-        return NULL;
+    if (!pattern_input_from_json(question->input, question->devices, &input, question->problem) ||
+        !pattern_check(&input.pattern, &access, question->problem))
+        return false;
     struct warp_service worst = banks_worst_warp(&access);
-    json_t *answer = json_pack(
-        "{s:o, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:o, s:o, s:o, s:o}", "pattern",
-        pattern_input_to_json(input), "banks", access.banks, "element_bytes", access.element_bytes,
-        "phase_lanes", banks_phase_lanes(&access), "ways", worst.ways, "passes", worst.passes,
-        "ideal_passes", worst.ideal_passes, "warp", worst.warp, "message",
-        language_say_json(language, SENTENCE(worst.ways > 1 ? "banks.conflict" : "banks.clear",
-                                             NUMBER("ways", worst.ways), NUMBER("warp", worst.warp),
-                                             NUMBER("passes", worst.passes),
-                                             NUMBER("ideal", worst.ideal_passes))),
-        "padding", worst.ways > 1 ? padding_to_json(language, pattern, &access) : json_null(),
-        "notes", notes_to_json(language, input, &access, &worst), "lanes",
-        lanes_to_json(pattern, &access, &worst));
-    if (!answer)
-        problem_set(problem, 500, "internal", PHRASE("problem.internal"));
-    return answer;
+    json_t *message = language_say_json(
+        language, SENTENCE(worst.ways > 1 ? "banks.conflict" : "banks.clear",
+                           NUMBER("ways", worst.ways), NUMBER("warp", worst.warp),
+                           NUMBER("passes", worst.passes), NUMBER("ideal", worst.ideal_passes)));
+
+    json_text_format(
+        out,
+        "{'pattern':%p,'banks':%d,'element_bytes':%d,'phase_lanes':%d,'ways':%d,'passes':%d,"
+        "'ideal_passes':%d,'warp':%d,'message':%p,'padding':%p,'notes':%p,'lanes':%p}",
+        pattern_input_to_json(&input), access.banks, access.element_bytes,
+        banks_phase_lanes(&access), worst.ways, worst.passes, worst.ideal_passes, worst.warp,
+        message, worst.ways > 1 ? padding_to_json(language, &input.pattern, &access) : NULL,
+        notes_to_json(language, &input, &access, &worst),
+        lanes_to_json(&input.pattern, &access, &worst));
+    return true;
 }

@@ -1,8 +1,10 @@
 #include "answer/comparison.h"
 
+#include "answer/answer.h"
 #include "answer/result.h"
 #include "answer/waves.h"
 #include "base/fields.h"
+#include "base/json_text.h"
 #include "model/waves.h"
 
 #include <string.h>
@@ -58,13 +60,17 @@ static bool add_named(const json_t *gpus, const struct device_finder *devices,
     return ok;
 }
 
-bool comparison_from_json(const json_t *launch, const json_t *gpus,
+bool comparison_from_json(const json_t *object, const char *what,
                           const struct device_finder *devices, struct comparison *comparison,
                           struct problem *problem)
 {
+    static const char *const names[] = {"launch", "gpus"};
+    const json_t *launch = fields_get(object, "launch"), *gpus = fields_get(object, "gpus");
     struct scenario first = {.launch = launch_defaults};
     bool has_gpu = json_object_get(launch, "gpu") != NULL;
 
+    if (!fields_check(object, what, names, COUNT_OF(names), problem))
+        return false;
     if (has_gpu ? !scenario_from_json(launch, devices, &first, problem)
                 : !launch_from_json(launch, &first.launch, problem))
         return false;
@@ -81,29 +87,48 @@ bool comparison_from_json(const json_t *launch, const json_t *gpus,
     return true;
 }
 
-static json_t *row_to_json(const struct language *language, const struct scenario *scenario)
+static void add_row(const struct language *language, const struct scenario *scenario,
+                    struct text *out)
 {
     const struct gpu *gpu = &scenario->gpu;
     struct occupancy result = occupancy_of(gpu, &scenario->launch);
 
-    return json_pack("{s:o, s:s, s:o, s:s, s:o, s:o, s:o}",                         //
-                     "gpu", gpu_to_json(gpu),                                       //
-                     "name", gpu->name,                                             //
-                     "compute_capability", gpu_capability_to_json(gpu->capability), //
-                     "family", gpu->arch.family,                                    //
-                     "sm_count", fields_integer_or_null(waves_sm_count(gpu, &scenario->launch), 0),
-                     "result", result_to_json(language, scenario, &result), //
-                     "waves", waves_to_json(language, scenario, &result));
+    json_text_format(out, "{'gpu':%p,'name':%s,'compute_capability':%p,'family':%s,'sm_count':%p",
+                     gpu_to_json(gpu), gpu->name, gpu_capability_to_json(gpu->capability),
+                     gpu->arch.family,
+                     fields_integer_or_null(waves_sm_count(gpu, &scenario->launch), 0));
+    result_add_json(language, scenario, &result, json_text_member(out, "result"));
+    waves_add_json(language, scenario, &result, json_text_member(out, "waves"));
+    text_add(out, "}");
 }
 
-json_t *comparison_to_json(const struct language *language, const struct comparison *comparison)
+bool answer_comparison(const struct question *question, struct text *out)
 {
-    json_t *results = json_array();
+    struct comparison comparison;
 
-    for (size_t i = 0; i < comparison->count; i++)
-        json_array_append_new(
-            results,
-            row_to_json(language, &(struct scenario){comparison->gpus[i], comparison->launch}));
-    return json_pack("{s:o, s:o}", "launch", launch_to_json(&comparison->launch, LAUNCH_FULL),
-                     "results", results);
+    if (!comparison_from_json(question->input, "body", question->devices, &comparison,
+                              question->problem))
+        return false;
+    json_text_format(out, "{'launch':%p,'results':[",
+                     launch_to_json(&comparison.launch, LAUNCH_FULL));
+    for (size_t i = 0; i < comparison.count; i++)
+        add_row(question->problem->language,
+                &(struct scenario){comparison.gpus[i], comparison.launch}, json_text_item(out));
+    text_add(out, "]}");
+    return true;
+}
+
+bool answer_flat_comparison(const struct question *question, struct text *out)
+{
+    json_t *launch = json_copy((json_t *)question->input);
+    json_t *input =
+        json_pack("{s:o, s:O*}", "launch", launch, "gpus", json_object_get(launch, "gpus"));
+    struct question nested = *question;
+
+    json_object_del(json_object_get(input, "launch"), "gpus");
+    nested.input = input;
+    bool is_answered = answer_comparison(&nested, out);
+
+    json_decref(input);
+    return is_answered;
 }

@@ -11,11 +11,9 @@ struct comparison {
     struct gpu gpus[COMPARISON_MAX_GPUS];
 };
 
-/* `gpus` is a list, or names with commas between; NULL stands for every architecture. A `gpu` in
- * the launch comes first. A GPU named twice is kept once. */
-bool comparison_from_json(const json_t *launch, const json_t *gpus,
+/* Reads {launch, gpus}, which is called `what` in messages. `gpus` is a list, or names with commas
+ * between; without it, every architecture is meant. A `gpu` in the launch comes first. A GPU named
+ * twice is kept once. */
+bool comparison_from_json(const json_t *object, const char *what,
                           const struct device_finder *devices, struct comparison *comparison,
                           struct problem *problem);
-
-/* A new {launch, results}. */
-json_t *comparison_to_json(const struct language *language, const struct comparison *comparison);

@@ -1,5 +1,7 @@
 #include "answer/cuda_lines.h"
 
+#include "base/json_text.h"
+
 #define MAX_LINES 3
 
 struct line {
@@ -51,13 +53,13 @@ json_t *cuda_lines_texts(const struct gpu *gpu, const struct launch *launch,
     return texts;
 }
 
-json_t *cuda_lines_to_json(const struct language *language, const struct scenario *scenario,
-                           const struct occupancy *result, int64_t register_cap)
+void cuda_lines_add_json(const struct language *language, const struct scenario *scenario,
+                         const struct occupancy *result, int64_t register_cap, struct text *out)
 {
     struct line lines[MAX_LINES];
     size_t count = write_lines(&scenario->gpu, &scenario->launch, result, lines);
-    json_t *list = json_array();
 
+    json_text_format(out, "{'register_cap':%ld,'lines':[", register_cap);
     for (size_t i = 0; i < count; i++) {
         json_t *message = language_say_json(
             language, SENTENCE(lines[i].key, NUMBER("cap", register_cap),
@@ -65,8 +67,8 @@ json_t *cuda_lines_to_json(const struct language *language, const struct scenari
                                NUMBER("default", scenario->gpu.arch.max_shared_per_block),
                                NUMBER("capacity", result->allocation.shared_capacity)));
 
-        json_array_append_new(list, json_pack("{s:s, s:o, s:o}", "kind", lines[i].kind, "text",
-                                              lines[i].text, "message", message));
+        json_text_format(json_text_item(out), "{'kind':%s,'text':%p,'message':%p}", lines[i].kind,
+                         lines[i].text, message);
     }
-    return json_pack("{s:I, s:o}", "register_cap", (json_int_t)register_cap, "lines", list);
+    text_add(out, "]}");
 }

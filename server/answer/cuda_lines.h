@@ -9,6 +9,6 @@
 json_t *cuda_lines_texts(const struct gpu *gpu, const struct launch *launch,
                          const struct occupancy *result);
 
-/* A new {register_cap, lines: [{kind, text, message}]}. */
-json_t *cuda_lines_to_json(const struct language *language, const struct scenario *scenario,
-                           const struct occupancy *result, int64_t register_cap);
+/* Appends {register_cap, lines: [{kind, text, message}]}. */
+void cuda_lines_add_json(const struct language *language, const struct scenario *scenario,
+                         const struct occupancy *result, int64_t register_cap, struct text *out);

@@ -1,84 +1,102 @@
 #include "answer/kernels.h"
 
+#include "answer/answer.h"
 #include "answer/profile.h"
 #include "answer/result.h"
 #include "base/fields.h"
 #include "base/json_text.h"
-#include "model/block_sizes.h"
+#include "read/kernel_json.h"
 #include "read/sources.h"
 
-/* Of equally good block sizes, the one nearest to what most kernels start from. */
-#define USUAL_THREADS 256
-
-static void add_member(struct text *out, const char *name, json_t *value)
-{
-    json_text_add(json_text_member(out, name), value ? value : json_null());
-    json_decref(value);
-}
-
-static json_t *best_block_to_json(const struct scenario *scenario)
-{
-    struct block_sizes sizes = block_sizes_of(&scenario->gpu, &scenario->launch);
-    int threads = block_sizes_nearest(&sizes, USUAL_THREADS);
-
-    if (threads == 0)
-        return NULL;
-    return json_pack("{s:i, s:i, s:f}", "threads", threads, "blocks_per_sm",
-                     sizes.warps_per_sm * WARP_SIZE / threads, "occupancy",
-                     (double)sizes.warps_per_sm / arch_max_warps(&scenario->gpu.arch));
-}
-
-/* Without a block size there is no result, unless the kernel fails whatever the size. */
 static void add_findings(const struct language *language, const struct kernel *kernel,
-                         struct scenario *scenario, struct text *out)
+                         const struct verdict *verdict, struct text *out)
 {
-    bool has_threads = kernel->launch.threads != KERNEL_UNKNOWN;
-    int largest = scenario ? occupancy_largest_block(&scenario->gpu, &scenario->launch) : 0;
-    bool has_result = scenario && (has_threads || largest == 0);
-    struct occupancy result;
+    const struct occupancy *result = verdict->has_result ? &verdict->result : NULL;
 
-    if (has_result) {
-        if (!has_threads)
-            launch_set_threads(&scenario->launch, 1);
-        result = occupancy_of(&scenario->gpu, &scenario->launch);
-        result_add_json(language, scenario, &result, json_text_member(out, "result"));
-    } else {
-        add_member(out, "result", NULL);
-    }
-    add_member(out, "best_block", scenario ? best_block_to_json(scenario) : NULL);
-    add_member(out, "largest_block", fields_integer_or_null(largest, 0));
-    add_member(out, "profile",
-               sources[kernel->source].knows_profile
-                   ? profile_to_json(language, kernel, has_result ? &result : NULL)
-                   : NULL);
+    if (result)
+        result_add_json(language, &verdict->scenario, result, json_text_member(out, "result"));
+    else
+        text_add(out, ",\"result\":null");
+    if (verdict->best_threads)
+        json_text_format(out, ",'best_block':{'threads':%d,'blocks_per_sm':%d,'occupancy':%f}",
+                         verdict->best_threads,
+                         verdict->best_warps * WARP_SIZE / verdict->best_threads,
+                         (double)verdict->best_warps / arch_max_warps(&verdict->scenario.gpu.arch));
+    else
+        text_add(out, ",\"best_block\":null");
+    json_text_format(
+        out, ",'largest_block':%p,'profile':%p,'status':%s",
+        fields_integer_or_null(verdict->largest_block, 0),
+        sources[kernel->source].knows_profile ? profile_to_json(language, kernel, result) : NULL,
+        kernel_status_names[verdict->status]);
 }
 
-static json_t *launch_with_gpu(const struct kernel *kernel, const struct scenario *scenario)
+enum kernel_status kernel_add_json(const struct language *language, const struct kernel *kernel,
+                                   struct text *out)
 {
-    if (scenario)
-        return scenario_to_json(scenario, LAUNCH_FULL);
-    json_t *launch = launch_to_json(&kernel->launch, LAUNCH_FULL);
+    struct verdict verdict;
 
-    json_object_set_new(launch, "gpu", json_null());
-    return launch;
-}
-
-void kernel_add_json(const struct language *language, const struct kernel *kernel, struct text *out)
-{
-    struct scenario placed = {.launch = kernel->launch};
-    struct scenario *scenario = kernel_gpu(kernel, &placed.gpu) ? &placed : NULL;
-
-    text_add(out, "{");
-    add_member(out, "name", json_string(kernel->name));
-    add_member(out, "display_name",
-               json_string(kernel->display_name ? kernel->display_name : kernel->name));
-    add_member(out, "source", json_string(sources[kernel->source].name));
-    add_member(out, "line", fields_integer_or_null(kernel->line, 0));
-    add_member(out, "launch", launch_with_gpu(kernel, scenario));
-    add_member(out, "spill_stores", fields_integer_or_null(kernel->spill_stores, KERNEL_UNKNOWN));
-    add_member(out, "spill_loads", fields_integer_or_null(kernel->spill_loads, KERNEL_UNKNOWN));
-    add_member(out, "stack_bytes", fields_integer_or_null(kernel->stack_bytes, KERNEL_UNKNOWN));
-    add_member(out, "approximate", kernel_approximate_fields(kernel));
-    add_findings(language, kernel, scenario, out);
+    verdict_of(kernel, &verdict);
+    json_text_format(out,
+                     "{'name':%s,'display_name':%s,'source':%s,'line':%p,'launch':", kernel->name,
+                     kernel->display_name ? kernel->display_name : kernel->name,
+                     sources[kernel->source].name, fields_integer_or_null(kernel->line, 0));
+    launch_add_json(verdict.has_gpu ? &verdict.scenario.gpu : NULL, &kernel->launch, out);
+    json_text_format(out, ",'spill_stores':%p,'spill_loads':%p,'stack_bytes':%p,'approximate':%p",
+                     fields_integer_or_null(kernel->spill_stores, KERNEL_UNKNOWN),
+                     fields_integer_or_null(kernel->spill_loads, KERNEL_UNKNOWN),
+                     fields_integer_or_null(kernel->stack_bytes, KERNEL_UNKNOWN),
+                     kernel_approximate_fields(kernel));
+    add_findings(language, kernel, &verdict, out);
     text_add(out, "}");
+    return verdict.status;
+}
+
+static json_t *summary_message(const struct language *language, const int64_t counts[STATUS_COUNT],
+                               size_t total)
+{
+    bool has_trouble = counts[STATUS_FAILS] + counts[STATUS_SPILLS] > 0;
+    struct text text = {0};
+
+    language_say(language,
+                 SENTENCE(has_trouble ? "kernels.trouble" : "kernels.no_trouble",
+                          NUMBER("count", total), NUMBER("fails", counts[STATUS_FAILS]),
+                          NUMBER("spills", counts[STATUS_SPILLS])),
+                 &text);
+    if (counts[STATUS_NOT_CHECKED] > 0)
+        language_say_next(language,
+                          SENTENCE("kernels.not_checked", NUMBER("n", counts[STATUS_NOT_CHECKED])),
+                          &text);
+    if (counts[STATUS_RUNS] > 0)
+        language_say_next(
+            language, SENTENCE("kernels.spills_unknown", NUMBER("n", counts[STATUS_RUNS])), &text);
+    return json_text_take_string(&text);
+}
+
+void kernels_add_members(const struct paste *paste, struct text *out)
+{
+    int64_t counts[STATUS_COUNT] = {0};
+
+    text_add(json_text_member(out, "kernels"), "[");
+    for (size_t i = 0; i < paste->kernel_count; i++)
+        counts[kernel_add_json(paste->language, &paste->kernels[i], json_text_item(out))]++;
+    text_add(out, "],\"summary\":{\"counts\":{");
+    for (int status = 0; status < STATUS_COUNT; status++)
+        json_text_add_integer(json_text_member(out, kernel_status_names[status]), counts[status]);
+    json_text_format(out, "},'message':%p}",
+                     summary_message(paste->language, counts, paste->kernel_count));
+}
+
+bool answer_kernels(const struct question *question, struct text *out)
+{
+    struct paste paste = paste_start(question->problem->language);
+    bool is_read = true;
+
+    for (size_t i = 0; is_read && i < json_array_size(question->input); i++)
+        is_read = saved_kernel_add(json_array_get(question->input, i), &paste, question->problem);
+    text_add(out, "{");
+    kernels_add_members(&paste, out);
+    text_add(out, "}");
+    paste_free(&paste);
+    return is_read;
 }

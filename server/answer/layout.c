@@ -1,7 +1,9 @@
 #include "answer/layout.h"
 
+#include "answer/answer.h"
 #include "answer/layout_code.h"
 #include "base/fields.h"
+#include "base/json_text.h"
 #include "contract/remark_json.h"
 
 bool layout_input_from_json(const json_t *object, const struct device_finder *devices,
@@ -87,16 +89,19 @@ static json_t *present(const struct language *language, const struct layout_inpu
         warnings_to_json(language, input, layout), "cuda_lines", layout_code_lines(layout));
 }
 
-json_t *layout_answer(const struct layout_input *input, struct problem *problem)
+bool answer_layout(const struct question *question, struct text *out)
 {
-    struct layout *layout = layout_read(input->source, input->has_gpu ? input->gpu.capability : 0);
-    json_t *answer = NULL;
+    struct problem *problem = question->problem;
+    struct layout_input input;
 
-    if (layout && layout->error.code) {
-        remark_refuse(&layout->error, "source", 0, problem);
-    } else if (!layout || !(answer = present(problem->language, input, layout))) {
-        problem_set(problem, 500, "internal", PHRASE("problem.internal"));
-    }
+    if (!layout_input_from_json(question->input, question->devices, &input, problem))
+        return false;
+    struct layout *layout = layout_read(input.source, input.has_gpu ? input.gpu.capability : 0);
+    bool is_read =
+        layout && (!layout->error.code || remark_refuse(&layout->error, "source", 0, problem));
+
+    if (is_read)
+        json_text_format(out, "%p", present(problem->language, &input, layout));
     layout_free(layout);
-    return answer;
+    return is_read;
 }

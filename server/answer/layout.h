@@ -16,6 +16,3 @@ bool layout_input_from_json(const json_t *object, const struct device_finder *de
 
 /* The canonical form, without defaults. */
 json_t *layout_input_to_json(const struct layout_input *input);
-
-/* The answer in the problem's language; or NULL with the problem set. */
-json_t *layout_answer(const struct layout_input *input, struct problem *problem);

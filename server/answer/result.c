@@ -1,5 +1,6 @@
 #include "answer/result.h"
 
+#include "base/fields.h"
 #include "base/json_text.h"
 
 #include <stdio.h>
@@ -72,14 +73,6 @@ static void add_integer_or_null(struct text *out, int64_t value, int64_t unknown
         json_text_add_integer(out, value);
 }
 
-/* Appends the message as a JSON string, and frees it. */
-static void add_message(struct text *out, struct text *message)
-{
-    json_text_add_string(out, text_string(message));
-    out->failed |= message->failed;
-    text_free(message);
-}
-
 static void add_failure(const struct language *language, const struct scenario *scenario,
                         const struct occupancy *result, struct text *out)
 {
@@ -92,13 +85,9 @@ static void add_failure(const struct language *language, const struct scenario *
     }
     int largest_block = occupancy_largest_block(&scenario->gpu, &scenario->launch);
     say_failure(language, scenario, result, largest_block, &message);
-    text_add(out, "{");
-    json_text_add_string(json_text_member(out, "code"), failures[failure->code].code);
-    add_message(json_text_member(out, "message"), &message);
-    json_text_add_integer(json_text_member(out, "required"), failure->required);
-    json_text_add_integer(json_text_member(out, "limit"), failure->limit);
-    add_integer_or_null(json_text_member(out, "largest_block"), largest_block, 0);
-    text_add(out, "}");
+    json_text_format(out, "{'code':%s,'message':%p,'required':%ld,'limit':%ld,'largest_block':%p}",
+                     failures[failure->code].code, json_text_take_string(&message),
+                     failure->required, failure->limit, fields_integer_or_null(largest_block, 0));
 }
 
 static size_t find_limiting(const struct occupancy *result, int limiting[RESOURCE_COUNT])
@@ -131,7 +120,8 @@ static void add_verdict(const struct language *language, const struct arch *arch
                  SENTENCE(key, NUMBER("blocks", result->blocks_per_sm),
                           TEXT("resources", text_string(&names))),
                  &verdict);
-    add_message(out, &verdict);
+    json_text_add_string(out, text_string(&verdict));
+    text_free(&verdict);
     text_free(&names);
 }
 
@@ -151,11 +141,7 @@ json_t *result_nearest_rules_note(const struct language *language, const struct 
 /* Takes the reference to the message. */
 static void add_note(struct text *out, const char *code, json_t *message)
 {
-    text_add(json_text_item(out), "{");
-    json_text_add_string(json_text_member(out, "code"), code);
-    json_text_add(json_text_member(out, "message"), message);
-    text_add(out, "}");
-    json_decref(message);
+    json_text_format(json_text_item(out), "{'code':%s,'message':%p}", code, message);
 }
 
 static void add_notes(const struct language *language, const struct scenario *scenario,
@@ -166,15 +152,16 @@ static void add_notes(const struct language *language, const struct scenario *sc
     bool runs = result->blocks_per_sm > 0;
     const struct {
         bool applies;
-        const char *key;
+        const char *code, *key;
     } rows[] = {
-        {runs && result->needs_opt_in, "note.opt_in"},
+        {runs && result->needs_opt_in, "opt_in", "note.opt_in"},
         {runs && arch->has_carveout && result->limits[RESOURCE_SHARED] == result->blocks_per_sm &&
              result->allocation.shared_capacity < arch->shared_per_sm_max,
-         "note.carveout_is_a_hint"},
-        {runs && launch->threads % WARP_SIZE != 0, "note.partial_warp"},
-        {launch->carveout != LAUNCH_UNSET && !arch->has_carveout, "note.carveout_ignored"},
-        {launch->partitioned_caching && !arch->partitioned_caching,
+         "carveout_is_a_hint", "note.carveout_is_a_hint"},
+        {runs && launch->threads % WARP_SIZE != 0, "partial_warp", "note.partial_warp"},
+        {launch->carveout != LAUNCH_UNSET && !arch->has_carveout, "carveout_ignored",
+         "note.carveout_ignored"},
+        {launch->partitioned_caching && !arch->partitioned_caching, "partitioned_caching_ignored",
          "note.partitioned_caching_ignored"},
     };
 
@@ -184,7 +171,7 @@ static void add_notes(const struct language *language, const struct scenario *sc
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (rows[i].applies)
             add_note(
-                out, rows[i].key + sizeof "note",
+                out, rows[i].code,
                 language_say_json(language,
                                   SENTENCE(rows[i].key, NUMBER("limit", arch->max_shared_per_block),
                                            NUMBER("used", launch->threads % WARP_SIZE))));
@@ -229,15 +216,4 @@ void result_add_json(const struct language *language, const struct scenario *sce
     add_verdict(language, arch, result, json_text_member(out, "verdict"));
     add_notes(language, scenario, result, json_text_member(out, "notes"));
     text_add(out, "}");
-}
-
-json_t *result_to_json(const struct language *language, const struct scenario *scenario,
-                       const struct occupancy *result)
-{
-    struct text text = {0};
-
-    result_add_json(language, scenario, result, &text);
-    json_t *json = json_loadb(text_string(&text), text.size, 0, NULL);
-    text_free(&text);
-    return json;
 }

@@ -15,9 +15,5 @@ extern const struct resource_name resource_names[RESOURCE_COUNT];
 void result_add_json(const struct language *language, const struct scenario *scenario,
                      const struct occupancy *result, struct text *out);
 
-/* The same as a new object, for a larger document. */
-json_t *result_to_json(const struct language *language, const struct scenario *scenario,
-                       const struct occupancy *result);
-
 /* Says that a device follows another architecture's rules; null for one that the table has. */
 json_t *result_nearest_rules_note(const struct language *language, const struct gpu *gpu);

@@ -39,29 +39,30 @@ static json_t *detail_to_json(const struct language *language, const struct scen
     return json_text_take_string(&text);
 }
 
-json_t *waves_to_json(const struct language *language, const struct scenario *scenario,
-                      const struct occupancy *result)
+void waves_add_json(const struct language *language, const struct scenario *scenario,
+                    const struct occupancy *result, struct text *out)
 {
     int64_t sm_count = waves_sm_count(&scenario->gpu, &scenario->launch);
 
-    if (result->blocks_per_sm == 0 || sm_count == 0)
-        return json_null();
+    if (result->blocks_per_sm == 0 || sm_count == 0) {
+        text_add(out, "null");
+        return;
+    }
     struct waves waves = waves_of(&scenario->gpu, &scenario->launch, result->blocks_per_sm);
     json_t *message = language_say_json(
         language, SENTENCE(waves.count ? "waves.count" : "waves.at_once", NUMBER("sms", sm_count),
                            NUMBER("count", waves.count), NUMBER("at_once", waves.blocks_at_once),
                            NUMBER("per_sm", result->blocks_per_sm)));
 
-    return json_pack("{s:I, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",                  //
-                     "sm_count", (json_int_t)sm_count,                                      //
-                     "blocks_at_once", (json_int_t)waves.blocks_at_once,                    //
-                     "count", fields_integer_or_null(waves.count, 0),                       //
-                     "last_wave_blocks", fields_integer_or_null(waves.last_wave_blocks, 0), //
-                     "last_wave_fill",
-                     waves.count ? json_real(last_wave_fill(&waves)) : json_null(),        //
-                     "idle_sms", waves.count ? json_integer(waves.idle_sms) : json_null(), //
-                     "full_grid_below", fields_integer_or_null(waves.full_grid_below, 0),  //
-                     "full_grid_above", fields_integer_or_null(waves.full_grid_above, 0),  //
-                     "message", message,                                                   //
-                     "detail", detail_to_json(language, scenario, &waves));
+    json_text_format(out,
+                     "{'sm_count':%ld,'blocks_at_once':%ld,'count':%p,'last_wave_blocks':%p,"
+                     "'last_wave_fill':%p,'idle_sms':%p,'full_grid_below':%p,'full_grid_above':%p,"
+                     "'message':%p,'detail':%p}",
+                     sm_count, waves.blocks_at_once, fields_integer_or_null(waves.count, 0),
+                     fields_integer_or_null(waves.last_wave_blocks, 0),
+                     waves.count ? json_real(last_wave_fill(&waves)) : NULL,
+                     waves.count ? json_integer(waves.idle_sms) : NULL,
+                     fields_integer_or_null(waves.full_grid_below, 0),
+                     fields_integer_or_null(waves.full_grid_above, 0), message,
+                     detail_to_json(language, scenario, &waves));
 }

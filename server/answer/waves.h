@@ -4,6 +4,6 @@
 #include "contract/launch_json.h"
 #include "model/occupancy.h"
 
-/* Null for a launch that cannot run, and where the number of SMs is unknown. */
-json_t *waves_to_json(const struct language *language, const struct scenario *scenario,
-                      const struct occupancy *result);
+/* Appends null for a launch that cannot run, and where the number of SMs is unknown. */
+void waves_add_json(const struct language *language, const struct scenario *scenario,
+                    const struct occupancy *result, struct text *out);

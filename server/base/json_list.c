@@ -42,6 +42,45 @@ struct json_list json_list_open(const char *document, size_t size)
     return (struct json_list){document, end, at, next, next < end && *next != ']'};
 }
 
+/* The start of a member's value, in the object that starts at `at`. NULL if it is not there once.
+ */
+static const char *find_member(const char *at, const char *end, const char *name)
+{
+    const char *found = NULL;
+
+    if (*at != '{')
+        return NULL;
+    do {
+        const char *key = at + 1 + strspn(at + 1, SPACES);
+
+        if (*key != '"')
+            return NULL;
+        const char *quote = skip_string(key, end), *colon = quote + 1 + strspn(quote + 1, SPACES);
+        bool is_it = (size_t)(quote - key - 1) == strlen(name) && text_starts_with(key + 1, name);
+
+        if (*colon != ':' || (is_it && found))
+            return NULL;
+        if (is_it)
+            found = colon + 1 + strspn(colon + 1, SPACES);
+        at = find_item_end(colon + 1, end);
+    } while (*at == ',');
+    return *at == '}' ? found : NULL;
+}
+
+bool json_list_find(const char *document, size_t size, const char *const *path,
+                    struct json_list *list)
+{
+    const char *at = document + strspn(document, SPACES), *end = document + size;
+
+    for (; at && *path; path++)
+        at = find_member(at, end, *path);
+    if (!at || *at != '[')
+        return false;
+    *list = json_list_open(at, (size_t)(end - at));
+    list->start = document;
+    return true;
+}
+
 /* Jansson counts lines and columns from the start of the part that it was given. */
 static bool refuse_at(const struct json_list *list, const char *place, json_error_t *error,
                       struct problem *problem)

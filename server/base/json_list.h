@@ -1,5 +1,5 @@
-/* Reads a document of the form {"NAME": [ITEM, ...]} one item at a time, because a whole tree can
- * take 80 times the memory of its text. */
+/* Reads a list in a document, such as {"NAME": [ITEM, ...]}, one item at a time, because a whole
+ * tree can take 80 times the memory of its text. */
 #pragma once
 
 #include "base/problem.h"
@@ -16,6 +16,12 @@ struct json_list {
 
 /* Borrows the document, which must be followed by a NUL. */
 struct json_list json_list_open(const char *document, size_t size);
+
+/* Opens the list that a path of member names leads to; NULL ends the path. False if there is none,
+ * or if an object on the way is not closed. What lies beside the path is skipped, and not checked.
+ */
+bool json_list_find(const char *document, size_t size, const char *const *path,
+                    struct json_list *list);
 
 /* False if the document proves not to be JSON. Otherwise *item is a new reference, or NULL where
  * this item alone is unusable: it is too large, say, or repeats a name. Both set the problem. */

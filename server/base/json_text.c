@@ -3,6 +3,7 @@
 #include "base/number_format.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <string.h>
 
 #define MAX_NUMBER_BYTES 32
@@ -37,7 +38,10 @@ static void add_string(struct text *out, const char *string, size_t size)
 
 void json_text_add_string(struct text *out, const char *string)
 {
-    add_string(out, string, strlen(string));
+    if (string)
+        add_string(out, string, strlen(string));
+    else
+        text_add(out, "null");
 }
 
 void json_text_add_integer(struct text *out, int64_t value)
@@ -125,6 +129,52 @@ void json_text_add(struct text *out, const json_t *value)
         out->failed = true;
 }
 // NOLINTEND(misc-no-recursion)
+
+/* Copies the template up to its next value, and returns that place. */
+static const char *add_literal(struct text *out, const char *template)
+{
+    const char *end = strchrnul(template, '%');
+    size_t start = out->size;
+
+    text_add_bytes(out, template, (size_t)(end - template));
+    for (char *at = out->data + start, *stop = out->data + out->size; out->data && at < stop; at++)
+        *at = *at == '\'' ? '"' : *at;
+    return end;
+}
+
+void json_text_format(struct text *out, const char *template, ...)
+{
+    va_list values;
+
+    va_start(values, template);
+    for (const char *at = template; *(at = add_literal(out, at)); at += at[1] == 'l' ? 3 : 2) {
+        // NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it is started above.
+        if (at[1] == 'd') {
+            json_text_add_integer(out, va_arg(values, int));
+        } else if (at[1] == 'l') {
+            json_text_add_integer(out, va_arg(values, int64_t));
+        } else if (at[1] == 'f') {
+            json_text_add_real(out, va_arg(values, double));
+        } else if (at[1] == 's') {
+            json_text_add_string(out, va_arg(values, const char *));
+        } else {
+            json_t *value = va_arg(values, json_t *);
+
+            json_text_add(out, value ? value : json_null());
+            json_decref(value);
+        }
+        // NOLINTEND(clang-analyzer-valist.Uninitialized)
+    }
+    va_end(values);
+}
+
+json_t *json_text_take_value(struct text *text)
+{
+    json_t *value = json_loadb(text_string(text), text->size, JSON_DECODE_ANY, NULL);
+
+    text_free(text);
+    return value;
+}
 
 json_t *json_text_take_string(struct text *text)
 {

@@ -14,6 +14,15 @@ void json_text_add_string(struct text *out, const char *string);
 void json_text_add_integer(struct text *out, int64_t value);
 void json_text_add_real(struct text *out, double value);
 
+/* Appends JSON from a template such as "{'blocks':%d,'name':%s}", whose single quotes become
+ * double. It takes %d, %ld, %f, %s for a string, and %p for a json_t, whose reference it takes.
+ * NULL is written as null. */
+void json_text_format(struct text *out, const char *template, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* The JSON that the text holds, as a new value. Frees the text. */
+json_t *json_text_take_value(struct text *text);
+
 /* The text as a new JSON string. Frees the text. */
 json_t *json_text_take_string(struct text *text);
 

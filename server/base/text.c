@@ -60,11 +60,16 @@ bool text_ends_with(const char *string, const char *suffix)
     return size >= suffix_size && strcmp(string + size - suffix_size, suffix) == 0;
 }
 
-/* FNV-1a. */
+/* FNV-1a, but eight bytes at a time where it can. The shift brings a word's high bits down. */
 uint64_t text_hash(const char *bytes, size_t size)
 {
     uint64_t hash = 0xcbf29ce484222325U;
 
+    for (uint64_t word; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 29;
+    }
     for (size_t i = 0; i < size; i++)
         hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3U;
     return hash;

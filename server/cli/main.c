@@ -103,6 +103,7 @@ static bool run(const struct options *options, struct text *error)
         return false;
     find_worker(&worker);
     api.inventory = inventory_open(text_string(&worker));
+    api.devices = (struct device_finder){inventory_find, api.inventory};
     api.queue = queue_open(api.store, text_string(&worker));
 
     bool served = api.inventory && api.queue && serve(options, &listener, &api, &stopping, error);

@@ -1,6 +1,7 @@
 #include "contract/gpu_json.h"
 
 #include "base/fields.h"
+#include "base/json_text.h"
 #include "base/nearest.h"
 #include "base/quantity.h"
 #include "base/utf8.h"
@@ -259,6 +260,19 @@ json_t *gpu_add_limits(json_t *object, const struct arch *arch)
                                                       : json_integer(*slot));
     }
     return object;
+}
+
+void gpu_write_limits(const struct arch *arch, struct text *out)
+{
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        const int *slot = slot_of(arch, &limits[i]);
+
+        json_text_member(out, limits[i].name);
+        if (limits[i].is_dims)
+            json_text_format(out, "[%d,%d,%d]", slot[0], slot[1], slot[2]);
+        else
+            json_text_add_integer(out, *slot);
+    }
 }
 
 json_t *gpu_to_json(const struct gpu *gpu)

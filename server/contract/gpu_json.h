@@ -24,3 +24,6 @@ json_t *gpu_capability_to_json(int capability);
 
 /* Adds the limits that a device can report to an object, and returns it. */
 json_t *gpu_add_limits(json_t *object, const struct arch *arch);
+
+/* The same as JSON text, in an open object. */
+void gpu_write_limits(const struct arch *arch, struct text *out);

@@ -1,6 +1,7 @@
 #include "contract/launch_json.h"
 
 #include "base/fields.h"
+#include "base/json_text.h"
 #include "base/quantity.h"
 
 #include <stdio.h>
@@ -280,6 +281,21 @@ json_t *launch_changes_to_json(const struct launch *from, const struct launch *t
             json_object_set_new_nocheck(changes, field->dims_name, dims_to_json(slot));
     }
     return changes;
+}
+
+void launch_add_json(const struct gpu *gpu, const struct launch *launch, struct text *out)
+{
+    json_text_format(out, "{'gpu':%p", gpu ? gpu_to_json(gpu) : NULL);
+    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++) {
+        const int64_t *slot = slot_of(launch, field);
+
+        json_text_format(json_text_member(out, field->name), "%p", value_to_json(field, *slot));
+        if (field->dims_name)
+            json_text_format(json_text_member(out, field->dims_name),
+                             *slot == LAUNCH_UNSET ? "null" : "[%ld,%ld,%ld]", slot[1], slot[2],
+                             slot[3]);
+    }
+    text_add(out, "}");
 }
 
 json_t *scenario_to_json(const struct scenario *scenario, enum launch_form form)

@@ -31,4 +31,7 @@ json_t *launch_changes_to_json(const struct launch *from, const struct launch *t
 bool scenario_from_json(const json_t *object, const struct device_finder *devices,
                         struct scenario *scenario, struct problem *problem);
 
+/* Appends the launch in full as JSON text. Without a GPU, its `gpu` is null. */
+void launch_add_json(const struct gpu *gpu, const struct launch *launch, struct text *out);
+
 json_t *scenario_to_json(const struct scenario *scenario, enum launch_form form);

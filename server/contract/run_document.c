@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/fields.h"
+#include "base/utf8.h"
 #include "contract/probe_table.h"
 
 #include <string.h>
@@ -319,7 +320,7 @@ static void trim(json_t *value, const struct shape *shapes)
     }
 }
 
-void run_document_trim_result(json_t *document)
+static void trim_document(json_t *document)
 {
     json_t *part;
     size_t i;
@@ -349,7 +350,7 @@ static void omit_plots(json_t *run)
     json_decref(kept);
 }
 
-void run_document_omit_later_plots(json_t *document)
+static void omit_all_later_plots(json_t *document)
 {
     json_t *part;
     size_t i;
@@ -359,7 +360,26 @@ void run_document_omit_later_plots(json_t *document)
         omit_plots(part);
 }
 
-bool run_document_have_later_format(const json_t *document)
+/* A later release raises the format only for a change that we could not read. */
+static bool has_later_format(const json_t *document)
 {
     return json_integer_value(json_object_get(document, "format")) > RESULT_FORMAT;
+}
+
+bool run_document_accept(json_t *document, struct problem *problem)
+{
+    omit_all_later_plots(document);
+    const char *failure = fields_get_text(json_object_get(document, "error"), "message");
+    const char *fault = run_document_fault_in_result(document);
+
+    if (failure)
+        return problem_set(problem, 400, "invalid_document",
+                           SENTENCE("problem.failed_document", TEXT("message", EXCERPT(failure))));
+    if (has_later_format(document))
+        return problem_in_field(problem, "format", "invalid_document",
+                                PHRASE("problem.later_document"));
+    if (!fault)
+        trim_document(document);
+    return !fault || problem_in_field(problem, fault, "invalid_document",
+                                      SENTENCE("problem.invalid_document", TEXT("member", fault)));
 }

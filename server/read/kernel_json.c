@@ -1,6 +1,7 @@
 #include "read/kernel_json.h"
 
 #include "base/fields.h"
+#include "base/task.h"
 #include "read/sources.h"
 
 #include <string.h>
@@ -98,6 +99,20 @@ bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct probl
     kernel->profile.occupancy = fraction_at(object, "occupancy");
     kernel->profile.achieved_occupancy = fraction_at(object, "achieved_occupancy");
     return read_launch(fields_get(object, "launch"), kernel, problem);
+}
+
+bool saved_kernel_add(const json_t *object, struct paste *paste, struct problem *problem)
+{
+    struct kernel kernel;
+
+    if (!saved_kernel_read(object, &kernel, problem))
+        return false;
+    struct kernel *added =
+        paste_add_kernel(paste, &kernel, kernel.name, kernel.name ? strlen(kernel.name) : 0);
+
+    if (added && kernel.display_name)
+        added->display_name = task_allocated(strdup(kernel.display_name));
+    return true;
 }
 
 static json_t *fraction_or_none(double fraction)

@@ -1,11 +1,14 @@
 /* A kernel as a share keeps it: the names and figures that were read, and no result. */
 #pragma once
 
-#include "read/kernel.h"
+#include "read/paste.h"
 
 /* Reads a kernel as a paste gives it, or as it was saved. Its names are borrowed from the object.
  */
 bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct problem *problem);
+
+/* Reads such a kernel and appends a copy to the list. */
+bool saved_kernel_add(const json_t *object, struct paste *paste, struct problem *problem);
 
 /* A new object, without what is unknown or a default. */
 json_t *saved_kernel_to_json(const struct kernel *kernel);

@@ -14,13 +14,11 @@ struct describer {
 };
 
 /* Each fills in the report from a share's content and result. */
-void describe_launch(const struct describer *d, const json_t *content, const json_t *result);
-void describe_comparison(const struct describer *d, const json_t *content, const json_t *result);
-void describe_layout(const struct describer *d, const json_t *content, const json_t *result);
-void describe_pattern(const struct describer *d, const json_t *content, const json_t *result);
-void describe_device(const struct describer *d, const json_t *content, const json_t *result);
-void describe_kernels(const struct describer *d, const json_t *content, const json_t *result);
-void describe_runs(const struct describer *d, const json_t *content, const json_t *result);
+typedef void describe_function(const struct describer *d, const json_t *content,
+                               const json_t *result);
+
+describe_function describe_launch, describe_comparison, describe_layout, describe_pattern,
+    describe_device, describe_kernels, describe_diff, describe_runs;
 
 /* New strings. */
 json_t *describe_say(const struct describer *d, const struct sentence *sentence);

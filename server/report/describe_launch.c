@@ -1,6 +1,7 @@
-/* Launches: alone, across GPUs, and as a table of kernels. */
-#include "answer/advice.h"
-#include "answer/waves.h"
+/* Launches: alone, and across GPUs. */
+#include "answer/answer.h"
+#include "base/json_text.h"
+#include "contract/launch_json.h"
 #include "report/describe.h"
 
 #include <math.h>
@@ -64,22 +65,22 @@ static void add_limits(const struct describer *d, const json_t *result)
     }
 }
 
-static void add_advice(const struct describer *d, const struct scenario *scenario)
+static void add_advice(const struct describer *d, const json_t *launch)
 {
-    struct occupancy result = occupancy_of(&scenario->gpu, &scenario->launch);
-    json_t *advice = advice_to_json(d->language, scenario, &result);
-    json_t *waves = waves_to_json(d->language, scenario, &result);
+    struct text text = {0};
+
+    answer_analysis(&(struct question){launch, .problem = &(struct problem){d->language}}, &text);
+    json_t *advice = json_text_take_value(&text), *waves = value_at(advice, "waves");
 
     describe_reasons(d, value_at(advice, "advice"));
     describe_reason(d, text_at(advice, "headroom.message"));
     if (value_at(waves, "count")) {
         describe_reason(d, text_at(waves, "message"));
         describe_reason(d, text_at(waves, "detail"));
-    } else if (result.blocks_per_sm > 0 && scenario->launch.grid != LAUNCH_UNSET) {
+    } else if (number_at(advice, "result.blocks_per_sm") > 0 && value_at(launch, "grid")) {
         describe_reason(d, language_template(d->language, "report.no_sm_count"));
     }
     json_decref(advice);
-    json_decref(waves);
 }
 
 void describe_launch(const struct describer *d, const json_t *content, const json_t *result)
@@ -93,7 +94,7 @@ void describe_launch(const struct describer *d, const json_t *content, const jso
     describe_set(d, "answer", json_string(text_at(result, "verdict")));
     describe_set(d, "is_bad", json_boolean(value_at(result, "failure")));
     describe_reason(d, text_at(result, "failure.message"));
-    add_advice(d, &scenario);
+    add_advice(d, content);
     describe_reasons(d, value_at(result, "notes"));
     describe_input(d, "page.field.gpu", json_string(gpu_name(content)));
     add_inputs(d, &scenario.launch);
@@ -141,88 +142,4 @@ void describe_comparison(const struct describer *d, const json_t *content, const
                  describe_say(d, SENTENCE("report.comparison", NUMBER("runs", runs),
                                           NUMBER("count", count))));
     describe_set(d, "is_bad", json_boolean(runs == 0));
-}
-
-enum trouble {
-    FAILS,
-    SPILLS,
-    NONE,
-    TROUBLE_COUNT
-};
-
-static enum trouble trouble_of(const json_t *kernel)
-{
-    if (value_at(kernel, "result.failure"))
-        return FAILS;
-    return number_at(kernel, "spill_stores") + number_at(kernel, "spill_loads") > 0 ? SPILLS : NONE;
-}
-
-static json_t *occupancy_cell(const struct describer *d, const json_t *kernel)
-{
-    if (trouble_of(kernel) == FAILS)
-        return why(value_at(kernel, "result"));
-    if (value_at(kernel, "result"))
-        return describe_say(d, SENTENCE("report.at_block",
-                                        NUMBER("occupancy", number_at(kernel, "result.occupancy")),
-                                        NUMBER("threads", number_at(kernel, "launch.threads"))));
-    if (!value_at(kernel, "best_block"))
-        return describe_value(d, NULL, NULL);
-    return describe_say(d, SENTENCE("report.at_best",
-                                    NUMBER("occupancy", number_at(kernel, "best_block.occupancy")),
-                                    NUMBER("threads", number_at(kernel, "best_block.threads"))));
-}
-
-static void add_kernel(const struct describer *d, const json_t *kernel)
-{
-    const json_t *name = value_at(kernel, "display_name");
-    double registers = number_at(kernel, "launch.registers");
-
-    describe_row(d, json_pack("[o, o, o, o, o, o]", describe_value(d, name, NULL),
-                              describe_value(d, value_at(kernel, "launch.gpu"), NULL),
-                              describe_number(d, registers, NULL),
-                              describe_number(d,
-                                              number_at(kernel, "launch.static_shared") +
-                                                  number_at(kernel, "launch.dynamic_shared"),
-                                              NULL),
-                              describe_value(d, value_at(kernel, "spill_stores"), NULL),
-                              occupancy_cell(d, kernel)));
-    describe_bar(
-        d, json_sprintf("%s %s", text_at(kernel, "launch.gpu"), text_at(kernel, "display_name")),
-        registers / UINT8_MAX, describe_number(d, registers, NULL), trouble_of(kernel) != NONE);
-}
-
-void describe_kernels(const struct describer *d, const json_t *content, const json_t *result)
-{
-    static const char *const columns[] = {"report.kernel",
-                                          "page.field.gpu",
-                                          "report.limit.registers",
-                                          "report.shared_bytes",
-                                          "report.spilled_bytes",
-                                          "report.occupancy",
-                                          NULL};
-    const json_t *kernels = value_at(result, "kernels");
-    size_t count = json_array_size(content), tally[TROUBLE_COUNT] = {0}, shown = 0;
-
-    describe_table(d, columns, count);
-    describe_chart(d, "page.field.registers");
-    for (enum trouble trouble = 0; trouble < TROUBLE_COUNT; trouble++) {
-        for (size_t i = 0; i < count; i++) {
-            if (trouble_of(json_array_get(kernels, i)) != trouble)
-                continue;
-            tally[trouble]++;
-            if (shown++ < DESCRIBE_MAX_ROWS)
-                add_kernel(d, json_array_get(kernels, i));
-        }
-    }
-    describe_set(
-        d, "subject",
-        describe_say(d, SENTENCE("report.read_from",
-                                 TEXT("tool", text_at(json_array_get(kernels, 0), "source")))));
-    describe_set(d, "figure", describe_number(d, (double)count, NULL));
-    describe_set(
-        d, "answer",
-        describe_say(d, SENTENCE(tally[NONE] == count ? "report.kernels_fine" : "report.kernels",
-                                 NUMBER("count", count), NUMBER("fails", tally[FAILS]),
-                                 NUMBER("spills", tally[SPILLS]))));
-    describe_set(d, "is_bad", json_boolean(tally[FAILS] > 0));
 }

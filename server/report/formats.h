@@ -3,13 +3,19 @@
 
 #include "base/problem.h"
 
-struct export_job;
+/* A share and its report, to be appended to `out`. */
+struct export_job {
+    const struct format *format;
+    const struct language *language;
+    const json_t *share, *report;
+    struct text *out;
+};
 
 struct format {
     const char *ending; /* with its dot */
     const char *name;
     const char *content_type;
-    bool (*write)(const struct export_job *job);
+    void (*write)(const struct export_job *job);
     const struct markup *markup; /* for running text */
     bool is_rasterised;          /* what is written is SVG, for raster_add */
 };
@@ -18,7 +24,3 @@ struct format {
 extern const struct format formats[];
 
 const struct format *format_find(const char *ending);
-
-/* Appends the share in the problem's language, or sets the problem. */
-bool format_write(const struct format *format, const json_t *share, struct text *out,
-                  struct problem *problem);

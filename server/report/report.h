@@ -1,7 +1,7 @@
 /* One description of a saved answer, from which every format is written. */
 #pragma once
 
-#include "base/language.h"
+#include "report/describe.h"
 
 /* A new object for a share as the API gives it. Every text in it is plain, in the reader's
  * language, and may hold anything that a user wrote; only `note` and `code` hold line breaks.
@@ -19,7 +19,5 @@
  *   table     null, or {columns: [text], rows: [[text]], more: text}; `more` says what was left out
  *   chart     null, or {title, bars: [{label, share (0 to 1), text, is_marked}]} with 1 to 8 bars,
  *             or {title, plot} with a line plot of a run */
-json_t *report_of(const struct language *language, const json_t *share);
-
-/* The `answer` alone, as a new string. */
-json_t *report_summary(const struct language *language, const json_t *share);
+json_t *report_of(const struct language *language, const json_t *share, const char *title_key,
+                  describe_function *describe);

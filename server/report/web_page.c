@@ -4,7 +4,6 @@
 #include "report/document.h"
 #include "report/formats.h"
 #include "report/members.h"
-#include "report/report.h"
 
 /* Copies the page up to and with the mark. */
 static void copy_through(struct text *out, const char **page, const char *mark)
@@ -90,17 +89,14 @@ static void add_format_links(struct text *out, const struct language *language, 
 }
 
 void web_page_add_share(struct text *out, const char *page, const struct language *language,
-                        const json_t *share)
+                        const char *id, const json_t *report)
 {
-    json_t *report = report_of(language, share);
-
     add_head(out, &page, language, member_text(report, "title"));
     add_preview(out, language, report);
     open_article(out, &page);
     document_add(out, &markup_html, language, report);
-    add_format_links(out, language, member_text(share, "id"));
+    add_format_links(out, language, id);
     close_article(out, page);
-    json_decref(report);
 }
 
 void web_page_add_problem(struct text *out, const char *page, const struct problem *problem)

@@ -5,7 +5,7 @@
 
 /* `page` is the text of index.html. */
 void web_page_add_share(struct text *out, const char *page, const struct language *language,
-                        const json_t *share);
+                        const char *id, const json_t *report);
 
 /* The same page, saying why there is no share to show. */
 void web_page_add_problem(struct text *out, const char *page, const struct problem *problem);

@@ -1,4 +1,4 @@
-#include "answer/layout.h"
+#include "answer/answer.h"
 #include "fuzz/support.h"
 
 #include <stdlib.h>
@@ -6,9 +6,13 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *source = fuzz_string(data, size);
+    json_t *input = json_pack("{s:s}", "source", source);
+    struct text out = {0};
 
-    json_decref(
-        layout_answer(&(struct layout_input){source}, &(struct problem){language_english()}));
+    if (answer_layout(&(struct question){input, .problem = &(struct problem){language_english()}},
+                      &out))
+        fuzz_require_json(&out);
+    json_decref(input);
     free(source);
     return 0;
 }

@@ -1,4 +1,4 @@
-#include "answer/banks.h"
+#include "answer/answer.h"
 #include "fuzz/support.h"
 
 #include <stdlib.h>
@@ -9,10 +9,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     json_t *query = json_pack("{s:s, s:s, s:i}", "index", index, "threads", "8x4", "element_bytes",
                               1 << size % 5);
     struct problem problem = {language_english()};
-    struct pattern_input input;
+    struct text out = {0};
 
-    if (pattern_input_from_json(query, NULL, &input, &problem))
-        json_decref(pattern_answer(&input, &problem));
+    if (answer_banks(&(struct question){query, .problem = &problem}, &out))
+        fuzz_require_json(&out);
     json_decref(query);
     free(index);
     return 0;

@@ -1,7 +1,5 @@
 #include "daemon/api/api.h"
 
-#include "daemon/jobs/inventory.h"
-
 bool api_stored(struct http_call *call, enum store_status status, const struct sentence *missing)
 {
     static const struct {
@@ -22,14 +20,11 @@ bool api_stored(struct http_call *call, enum store_status status, const struct s
                        PHRASE(refusals[status].key));
 }
 
-struct device_finder api_devices(const struct http_call *call)
+bool api_answer(struct http_call *call)
 {
-    return (struct device_finder){inventory_find, api_of(call)->inventory};
-}
+    const struct question question = {call->json ? call->json : call->query, &call->body,
+                                      call->charset[0] ? call->charset : NULL,
+                                      &api_of(call)->devices, &call->problem};
 
-bool api_read_scenario(struct http_call *call, const json_t *object, struct scenario *scenario)
-{
-    const struct device_finder devices = api_devices(call);
-
-    return scenario_from_json(object, &devices, scenario, &call->problem);
+    return call->route->answer(&question, &call->reply.body) && http_reply_json_text(call, 200);
 }

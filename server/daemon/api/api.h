@@ -1,7 +1,6 @@
 /* What the handlers of every resource share. */
 #pragma once
 
-#include "contract/launch_json.h"
 #include "daemon/http/http.h"
 #include "daemon/store/store.h"
 
@@ -12,6 +11,7 @@ struct api {
     struct store *store;
     struct inventory *inventory;
     struct queue *queue;
+    struct device_finder devices; /* resolves device:N in that inventory */
 };
 
 static inline struct api *api_of(const struct http_call *call)
@@ -23,8 +23,5 @@ static inline struct api *api_of(const struct http_call *call)
  * which may be NULL where that cannot happen. */
 bool api_stored(struct http_call *call, enum store_status status, const struct sentence *missing);
 
-/* Resolves device:N among this host's GPUs. */
-struct device_finder api_devices(const struct http_call *call);
-
-/* Reads a launch in which `gpu` may be one of this host's devices. */
-bool api_read_scenario(struct http_call *call, const json_t *object, struct scenario *scenario);
+/* The handler of a route that has an `answer`. */
+bool api_answer(struct http_call *call);

@@ -180,7 +180,6 @@ static enum store_status add_gpus(struct text *out, const struct api *api)
     for (size_t i = 0; i < GPU_FAMILY_COUNT; i++) {
         add_heading(out, &gpu_families[i]);
         text_add(out, text_string(&samples.of[i]));
-        out->failed |= samples.of[i].failed;
         text_free(&samples.of[i]);
     }
     json_decref(host);
@@ -198,5 +197,5 @@ bool metrics_get(struct http_call *call)
         return false;
     call->reply.status = 200;
     call->reply.content_type = "text/plain; version=0.0.4; charset=utf-8";
-    return !out->failed || problem_set(&call->problem, 500, "internal", PHRASE("problem.internal"));
+    return true;
 }

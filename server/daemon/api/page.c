@@ -21,18 +21,18 @@ bool page_index(struct http_call *call)
 static bool reply_share_page(struct http_call *call, const char *id)
 {
     struct http_reply *reply = &call->reply;
-    json_t *share = NULL;
-    bool is_found = share_load(call, id, &share);
+    json_t *share = NULL, *report = NULL;
+    bool is_found = share_load(call, id, &share, &report);
 
     if (is_found)
-        web_page_add_share(&reply->body, index_file()->data, call->language, share);
+        web_page_add_share(&reply->body, index_file()->data, call->language, id, report);
     else if (call->problem.status)
         web_page_add_problem(&reply->body, index_file()->data, &call->problem);
     json_decref(share);
+    json_decref(report);
     reply->status = is_found ? 200 : call->problem.status;
     reply->content_type = "text/html; charset=utf-8";
-    return !reply->body.failed ||
-           problem_set(&call->problem, 500, "internal", PHRASE("problem.internal"));
+    return true;
 }
 
 /* Replaces the reply's SVG. Drawing has turns of its own, so a slow renderer holds up nothing else.
@@ -51,14 +51,16 @@ static bool rasterise(struct http_call *call)
 
 static bool reply_share_file(struct http_call *call, const char *id, const struct format *format)
 {
-    json_t *share = NULL;
-    bool is_written = share_load(call, id, &share) &&
-                      format_write(format, share, &call->reply.body, &call->problem);
+    json_t *share, *report;
 
+    if (!share_load(call, id, &share, &report))
+        return false;
+    format->write(&(struct export_job){format, call->language, share, report, &call->reply.body});
     json_decref(share);
+    json_decref(report);
     call->reply.status = 200;
     call->reply.content_type = format->content_type;
-    return is_written && (!format->is_rasterised || rasterise(call));
+    return !format->is_rasterised || rasterise(call);
 }
 
 static bool refuse_ending(struct http_call *call, const char *ending)

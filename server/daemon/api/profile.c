@@ -2,7 +2,7 @@
 
 #include "base/fields.h"
 #include "contract/probe_table.h"
-#include "daemon/api/run_json.h"
+#include "daemon/api/run_reply.h"
 #include "daemon/jobs/inventory.h"
 #include "daemon/store/runs.h"
 
@@ -14,7 +14,7 @@ static enum store_status add_latest(struct http_call *call, const char *probe, i
 
     if (status != STORE_OK)
         return status == STORE_NOT_FOUND ? STORE_OK : status;
-    json_array_append_new(results, run_to_json(call, row));
+    json_array_append_new(results, run_present(call, row));
     json_decref(row);
     return STORE_OK;
 }

@@ -1,22 +1,16 @@
 #include "daemon/api/run_files.h"
 
-#include "base/fields.h"
-#include "base/utf8.h"
+#include "answer/run.h"
 #include "contract/run_document.h"
-#include "daemon/api/run_json.h"
-#include "daemon/api/run_rows.h"
+#include "daemon/api/run_reply.h"
 #include "daemon/jobs/finished_run.h"
 #include "report/run_csv.h"
 
 /* On success the caller releases *row. */
 static bool start_download(struct http_call *call, const char *ending, json_t **row)
 {
-    if (!run_rows_load(call, call->path_parameter, row))
+    if (!run_load_finished(call, call->path_parameter, row))
         return false;
-    if (!run_rows_has_result(*row)) {
-        json_decref(*row);
-        return problem_set(&call->problem, 409, "no_result", PHRASE("problem.no_result"));
-    }
     const json_t *id = json_object_get(*row, "id");
 
     if (json_is_string(id))
@@ -34,7 +28,7 @@ bool run_files_csv(struct http_call *call)
 
     if (!start_download(call, "csv", &row))
         return false;
-    json_t *run = run_to_json(call, row);
+    json_t *run = run_present(call, row);
 
     run_csv_add(run, &call->reply.body);
     json_decref(run);
@@ -50,35 +44,18 @@ bool run_files_json(struct http_call *call)
 
     if (!start_download(call, "json", &row))
         return false;
-    json_t *document = run_rows_document(row);
+    json_t *document = run_document_of_row(row);
 
     json_decref(row);
     return http_reply_json(call, 200, document);
-}
-
-bool run_files_check(json_t *document, struct problem *problem)
-{
-    run_document_omit_later_plots(document);
-    const char *failure = fields_get_text(json_object_get(document, "error"), "message");
-    const char *fault = run_document_fault_in_result(document);
-
-    if (failure)
-        return problem_set(problem, 400, "invalid_document",
-                           SENTENCE("problem.failed_document", TEXT("message", EXCERPT(failure))));
-    if (run_document_have_later_format(document))
-        return problem_in_field(problem, "format", "invalid_document",
-                                PHRASE("problem.later_document"));
-    return !fault || problem_in_field(problem, fault, "invalid_document",
-                                      SENTENCE("problem.invalid_document", TEXT("member", fault)));
 }
 
 bool run_files_import(struct http_call *call)
 {
     int64_t id;
 
-    if (!run_files_check(call->json, &call->problem))
+    if (!run_document_accept(call->json, &call->problem))
         return false;
-    run_document_trim_result(call->json);
     if (!api_stored(call, finished_run_import(api_of(call)->store, call->json, &id), NULL))
         return false;
     return run_reply_new(call, id, 201, 201);

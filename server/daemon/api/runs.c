@@ -6,7 +6,7 @@
 #include "contract/probe_table.h"
 #include "contract/reason.h"
 #include "daemon/api/paging.h"
-#include "daemon/api/run_json.h"
+#include "daemon/api/run_reply.h"
 #include "daemon/jobs/inventory.h"
 #include "daemon/jobs/queue.h"
 #include "daemon/store/runs.h"
@@ -161,5 +161,5 @@ bool runs_list(struct http_call *call)
     enum store_status status = store_list_runs(api_of(call)->store, probe ? probe->name : NULL,
                                                paging.before, paging.limit + 1, &rows);
 
-    return api_stored(call, status, NULL) && paging_reply(call, &paging, "runs", rows, run_to_json);
+    return api_stored(call, status, NULL) && paging_reply(call, &paging, "runs", rows, run_present);
 }

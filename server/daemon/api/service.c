@@ -13,6 +13,11 @@ bool service_health(struct http_call *call)
     return false;
 }
 
+bool service_openapi(struct http_call *call)
+{
+    return http_reply_file(call, embedded_find(embedded_schema, "openapi.json"));
+}
+
 bool service_access(struct http_call *call)
 {
     return http_reply_json(

@@ -4,4 +4,5 @@
 #include "daemon/http/http.h"
 
 bool service_health(struct http_call *call);
+bool service_openapi(struct http_call *call);
 bool service_access(struct http_call *call);

@@ -1,10 +1,13 @@
 #include "daemon/api/shares.h"
 
+#include "answer/run.h"
 #include "base/fields.h"
 #include "base/utf8.h"
 #include "daemon/api/paging.h"
-#include "daemon/api/share_kinds.h"
+#include "daemon/api/run_reply.h"
 #include "daemon/api/share_load.h"
+#include "daemon/saved/kinds.h"
+#include "daemon/saved/opened.h"
 #include "daemon/store/shares.h"
 
 #include <string.h>
@@ -20,14 +23,40 @@ static bool put(struct http_call *call, const struct share *share)
     if (!api_stored(call, store_put_share(api_of(call)->store, share, id, &state), NULL))
         return false;
     if (state == SHARE_DELETED)
-        return share_refuse_deleted(call, "problem.deleted_before");
+        return problem_set(&call->problem, 410, "deleted", PHRASE("problem.deleted_before"));
     if (state == SHARE_NO_ROOM)
         return problem_set(
             &call->problem, 403, "visitor_storage_full",
             SENTENCE("problem.visitor_storage_full", NUMBER("limit", SHARE_VISITOR_BYTES)));
     http_reply_header(call, "Location", "%s" API_ROOT "/shares/%s", call->base_url, id);
     return http_reply_json(call, state == SHARE_NEW ? 201 : 200,
-                           json_pack("{s:s, s:o}", "id", id, "url", share_url(call, id)));
+                           json_pack("{s:s, s:o}", "id", id, "url", share_url(call->base_url, id)));
+}
+
+/* Puts each run's document in place of its id. Only the owner may bring documents of their own. */
+static bool fetch_runs(struct http_call *call, json_t *runs)
+{
+    json_t *given, *row;
+    size_t i;
+
+    json_array_foreach (runs, i, given) {
+        if (json_is_object(given) && !call->is_owner)
+            return problem_in_field(&call->problem, "runs", "invalid_field",
+                                    PHRASE("problem.runs_by_id"));
+        if (json_is_object(given))
+            continue;
+        json_t *id = json_is_string(given)
+                         ? json_incref(given)
+                         : json_sprintf("%" JSON_INTEGER_FORMAT, json_integer_value(given));
+        bool is_found = id && run_load_finished(call, json_string_value(id), &row);
+
+        json_decref(id);
+        if (!is_found)
+            return false;
+        json_array_set_new(runs, i, run_document_of_row(row));
+        json_decref(row);
+    }
+    return true;
 }
 
 static bool save(struct http_call *call, const struct share_kind *kind)
@@ -41,7 +70,11 @@ static bool save(struct http_call *call, const struct share_kind *kind)
     json_t *given = fields_get(call->json, kind->name);
     if (!given)
         return problem_missing(problem, kind->name, PHRASE("expected.share_content"));
-    json_t *content = kind->canonical(call, given);
+    if (strcmp(kind->name, "runs") == 0 && json_array_size(given) <= SHARE_MAX_RUNS &&
+        !fetch_runs(call, given))
+        return false;
+    json_t *content =
+        kind->canonical(&(struct question){given, .devices = &api_of(call)->devices, problem});
 
     share.content = content;
     bool saved = content && put(call, &share);
@@ -51,14 +84,15 @@ static bool save(struct http_call *call, const struct share_kind *kind)
 
 bool shares_create(struct http_call *call)
 {
-    const char *names[SHARE_KIND_COUNT + 2] = {"title", "note"};
+    const char *names[SHARE_KINDS_MAX + 2] = {"title", "note"};
     const struct share_kind *kind = NULL;
+    size_t count = 2;
 
-    for (size_t i = 0; i < SHARE_KIND_COUNT; i++)
-        names[i + 2] = share_kinds[i].name;
-    if (!fields_check(call->json, "body", names, COUNT_OF(names), &call->problem))
+    for (const struct share_kind *row = share_kinds; row->name; row++)
+        names[count++] = row->name;
+    if (!fields_check(call->json, "body", names, count, &call->problem))
         return false;
-    for (const struct share_kind *row = share_kinds; row < share_kinds + SHARE_KIND_COUNT; row++) {
+    for (const struct share_kind *row = share_kinds; row->name; row++) {
         if (!fields_get(call->json, row->name))
             continue;
         if (kind)
@@ -82,9 +116,12 @@ bool shares_import(struct http_call *call)
 
 bool shares_get(struct http_call *call)
 {
-    json_t *share;
+    json_t *share, *report;
 
-    return share_load(call, call->path_parameter, &share) && http_reply_json(call, 200, share);
+    if (!share_load(call, call->path_parameter, &share, &report))
+        return false;
+    json_decref(report);
+    return http_reply_json(call, 200, share);
 }
 
 bool shares_delete(struct http_call *call)
@@ -100,7 +137,7 @@ bool shares_delete(struct http_call *call)
 static json_t *list_item(struct http_call *call, json_t *row)
 {
     const char *kind = fields_get_text(row, "kind");
-    json_t *share = share_to_json(call, row);
+    json_t *share = share_open(row, call->base_url, &call->problem, NULL);
 
     if (share && strcmp(kind, "launch") != 0) {
         json_object_del(share, kind);

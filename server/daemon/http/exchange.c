@@ -30,7 +30,6 @@
 struct exchange {
     struct http_call call;
     struct budget_claim body_claim;
-    const struct http_route *route; /* NULL if none matches */
     bool has_begun, is_refused, has_nul_in_path;
     size_t uri_size, received;
     int64_t start_us;
@@ -173,6 +172,16 @@ static bool identify(const struct http_settings *settings, struct MHD_Connection
     return guard_caller(settings, &caller, call);
 }
 
+static void read_charset(const char *content_type, struct http_call *call)
+{
+    const char *found = content_type ? strcasestr(content_type, "charset=") : NULL;
+    const char *name = found ? found + strlen("charset=") : "";
+
+    name += *name == '"';
+    if (found)
+        snprintf(call->charset, sizeof call->charset, "%.*s", (int)strcspn(name, "\"; /"), name);
+}
+
 static bool admit(const struct http_settings *settings, struct MHD_Connection *connection,
                   const char *method, const char *path, struct exchange *exchange)
 {
@@ -181,6 +190,7 @@ static bool admit(const struct http_settings *settings, struct MHD_Connection *c
 
     call->context = settings->context;
     call->path = path;
+    read_charset(header(connection, MHD_HTTP_HEADER_CONTENT_TYPE), call);
     call->language = call->problem.language = language_of(connection);
     if (!identify(settings, connection, call) ||
         !guard_site(settings, host, header(connection, MHD_HTTP_HEADER_ORIGIN), &call->problem))
@@ -188,15 +198,15 @@ static bool admit(const struct http_settings *settings, struct MHD_Connection *c
     snprintf(exchange->own_url, sizeof exchange->own_url, "http://%s",
              host ? host : settings->listener->authority);
     call->base_url = settings->public_url ? settings->public_url : exchange->own_url;
-    exchange->route =
+    exchange->call.route =
         router_find(settings->routes, method, exchange->has_nul_in_path ? "%00" : path, call);
-    return exchange->route && guard_access(exchange->route->access, call);
+    return exchange->call.route && guard_access(exchange->call.route->access, call);
 }
 
 /* A route that takes no body ignores a small one, such as the {} that some clients send. */
 static bool check_size(struct exchange *exchange, size_t size)
 {
-    size_t limit = exchange->route->max_body_bytes;
+    size_t limit = exchange->call.route->max_body_bytes;
 
     return size <= (size_t)max_of((int64_t)limit, KIB) ||
            problem_set(&exchange->call.problem, 413, "body_too_large",
@@ -240,7 +250,7 @@ static void prepare_reply(struct MHD_Connection *connection, const char *method,
         swap_with_spare(&call->reply.body);
     bool is_answered =
         !exchange->is_refused && read_query(connection, call) &&
-        router_dispatch(exchange->route, call,
+        router_dispatch(exchange->call.route, call,
                         (size_t)max_of((int64_t)exchange->uri_size, (int64_t)call->body.size));
 
     json_decref(call->query);
@@ -275,7 +285,7 @@ static enum MHD_Result answer(const struct http_settings *settings,
                               struct exchange *exchange)
 {
     const struct http_reply *reply = &exchange->call.reply;
-    const struct http_route *route = exchange->route;
+    const struct http_route *route = exchange->call.route;
 
     prepare_reply(connection, method, exchange);
     access_log_note(route, route ? (size_t)(route - settings->routes) : 0, method, &exchange->call,

@@ -1,6 +1,7 @@
 /* The HTTP server as its handlers see it. It knows routes, and no resource. */
 #pragma once
 
+#include "answer/answer.h"
 #include "base/embedded.h"
 #include "base/problem.h"
 #include "daemon/http/budget.h"
@@ -25,6 +26,7 @@ struct http_reply {
 struct http_call {
     void *context; /* from http_settings */
     const struct language *language;
+    const struct http_route *route; /* NULL if none matches */
     const char *path;
     char address[64]; /* the client's */
     bool is_owner, is_read_only;
@@ -32,7 +34,8 @@ struct http_call {
     char path_parameter[HTTP_MAX_PATH_PARAMETER_BYTES]; /* what the route's {...} matched */
     json_t *query;                                      /* an object of strings, without `lang` */
     struct text body;
-    json_t *json; /* the body, on routes that take JSON */
+    char charset[48]; /* that the Content-Type declares; may be empty */
+    json_t *json;     /* the body, on routes that take JSON */
     struct problem problem;
     struct http_reply reply;
     struct connection *connection;
@@ -64,7 +67,8 @@ struct http_route {
     const char *query;     /* the names accepted, with spaces between */
     size_t max_body_bytes; /* 0 for a route without a body */
     enum http_body body;
-    enum budget_pool pool; /* the least that its work counts as; a large input counts as more */
+    enum budget_pool pool;   /* the least that its work counts as; a large input counts as more */
+    answer_function *answer; /* for a handler that many routes share */
 };
 
 /* Replies with the document, and takes the reference. A NULL document is a 500. */

@@ -1,0 +1,62 @@
+/* What a pasted text holds. */
+#include "answer/answer.h"
+#include "answer/kernels.h"
+#include "base/fields.h"
+#include "base/json_text.h"
+#include "base/task.h"
+#include "read/demangle.h"
+#include "read/sources.h"
+
+/* A launch's fields, of which none is required. */
+static bool read_defaults(const struct question *question, struct paste_defaults *defaults)
+{
+    const json_t *name = json_object_get(question->input, "gpu");
+    struct gpu gpu = {0};
+
+    if (json_string_length(name) > 0 &&
+        !gpu_from_json(name, question->devices, &gpu, question->problem))
+        return false;
+    *defaults = (struct paste_defaults){launch_defaults, gpu.arch.capability, gpu.suffix,
+                                        question->charset};
+    return launch_part_from_json(question->input, &defaults->launch, question->problem);
+}
+
+/* A reader's warning, such as that of a record cut in half, says more than the general advice. */
+static bool refuse_unread(const struct paste *paste, struct problem *problem)
+{
+    const char *warning = fields_get_text(json_array_get(paste->warnings, 0), "message");
+
+    return problem_set(
+        problem, 422, "nothing_recognised",
+        SENTENCE(warning ? "problem.nothing_recognised_because" : "problem.nothing_recognised",
+                 TEXT("warning", warning ? warning : ""), TEXT("advice", "paste.what_to_paste")));
+}
+
+static bool add_paste(struct paste *paste, struct text *out, struct problem *problem)
+{
+    if (paste->kernel_count + json_array_size(paste->devices) + json_array_size(paste->diagnoses) ==
+        0)
+        return refuse_unread(paste, problem);
+    demangle_kernels(paste);
+    json_text_format(out, "{'devices':%p", json_incref(paste->devices));
+    kernels_add_members(paste, out);
+    json_text_format(out, ",'diagnoses':%p,'warnings':%p}", json_incref(paste->diagnoses),
+                     json_incref(paste->warnings));
+    return true;
+}
+
+bool answer_paste(const struct question *question, struct text *out)
+{
+    struct paste_defaults defaults;
+
+    if (!read_defaults(question, &defaults))
+        return false;
+    struct paste paste = paste_start(question->problem->language);
+
+    bool is_answered = paste_read(&paste, text_string(question->body), question->body->size,
+                                  &defaults, question->problem) &&
+                       !task_must_stop() && add_paste(&paste, out, question->problem);
+
+    paste_free(&paste);
+    return is_answered;
+}

@@ -1,0 +1,32 @@
+/* What the model makes of one kernel. Every table, diff and check goes by this. */
+#pragma once
+
+#include "read/kernel.h"
+
+/* From the most in need of attention to the least. */
+enum kernel_status {
+    STATUS_FAILS,
+    STATUS_SPILLS,
+    STATUS_NOT_CHECKED, /* its GPU is unknown */
+    STATUS_RUNS,        /* whether it spills is unknown */
+    STATUS_FINE,
+    STATUS_COUNT
+};
+
+extern const char *const kernel_status_names[STATUS_COUNT];
+
+struct verdict {
+    enum kernel_status status;
+    bool has_gpu; /* without one, nothing below is known */
+    struct scenario scenario;
+    /* Without a block size there is no result, unless the kernel fails whatever the size. */
+    bool has_result;
+    struct occupancy result;
+    int largest_block;            /* 0 if none can launch */
+    int best_threads, best_warps; /* a block size that holds the most warps; 0 if none */
+};
+
+void verdict_of(const struct kernel *kernel, struct verdict *verdict);
+
+/* The bytes of its spill stores and loads, or KERNEL_UNKNOWN. */
+int64_t verdict_spills(const struct kernel *kernel);

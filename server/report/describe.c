@@ -1,0 +1,115 @@
+#include "report/describe.h"
+
+#include "base/json_text.h"
+#include "base/number_format.h"
+
+#include <math.h>
+#include <stdio.h>
+
+json_t *describe_say(const struct describer *d, const struct sentence *sentence)
+{
+    return language_say_json(d->language, sentence);
+}
+
+json_t *describe_phrase(const struct describer *d, const char *key)
+{
+    return describe_say(d, PHRASE(key));
+}
+
+json_t *describe_number(const struct describer *d, double number, const char *unit)
+{
+    char key[64];
+
+    snprintf(key, sizeof key, "page.unit.%s", unit ? unit : "");
+    return describe_say(d, SENTENCE(language_template(d->language, key) ? key : "report.number",
+                                    NUMBER("n", fabs(number) >= 100 ? round(number) : number)));
+}
+
+json_t *describe_value(const struct describer *d, const json_t *value, const char *unit)
+{
+    struct text text = {0};
+
+    if (json_is_number(value))
+        return describe_number(d, json_number_value(value), unit);
+    if (json_is_boolean(value))
+        return describe_phrase(d, json_is_true(value) ? "report.yes" : "report.no");
+    if (json_is_string(value))
+        return json_copy((json_t *)value);
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        text_add(&text, i ? " × " : "");
+        number_add(&text, json_number_value(json_array_get(value, i)), 0, true);
+    }
+    text_add(&text, text.size ? "" : "–");
+    return json_text_take_string(&text);
+}
+
+json_t *describe_percent(double share)
+{
+    struct text text = {0};
+
+    number_add_percent(&text, share);
+    return json_text_take_string(&text);
+}
+
+void describe_set(const struct describer *d, const char *member, json_t *value)
+{
+    json_object_set_new(d->report, member, value);
+}
+
+void describe_reason(const struct describer *d, const char *text)
+{
+    if (*text)
+        json_array_append_new(value_at(d->report, "reasons"), json_string(text));
+}
+
+void describe_reasons(const struct describer *d, const json_t *messages)
+{
+    for (size_t i = 0; i < json_array_size(messages); i++)
+        describe_reason(d, text_at(json_array_get(messages, i), "message"));
+}
+
+void describe_input(const struct describer *d, const char *label_key, json_t *value)
+{
+    json_array_append_new(value_at(d->report, "inputs"),
+                          json_pack("[o, o]", describe_phrase(d, label_key), value));
+}
+
+void describe_table(const struct describer *d, const char *const *keys, size_t row_count)
+{
+    json_t *columns = json_array();
+    json_t *more = row_count > DESCRIBE_MAX_ROWS
+                       ? describe_say(d, SENTENCE("report.more",
+                                                  NUMBER("count", row_count - DESCRIBE_MAX_ROWS)))
+                       : json_string("");
+
+    for (; *keys; keys++)
+        json_array_append_new(columns, describe_phrase(d, *keys));
+    describe_set(d, "table",
+                 json_pack("{s:o, s:[], s:o}", "columns", columns, "rows", "more", more));
+}
+
+static void append_within(json_t *list, size_t limit, json_t *item)
+{
+    if (json_array_size(list) < limit)
+        json_array_append(list, item);
+    json_decref(item);
+}
+
+void describe_row(const struct describer *d, json_t *cells)
+{
+    append_within(value_at(d->report, "table.rows"), DESCRIBE_MAX_ROWS, cells);
+}
+
+void describe_chart(const struct describer *d, const char *title_key)
+{
+    describe_set(d, "chart",
+                 json_pack("{s:o, s:[]}", "title", describe_phrase(d, title_key), "bars"));
+}
+
+void describe_bar(const struct describer *d, json_t *label, double share, json_t *text,
+                  bool is_marked)
+{
+    append_within(value_at(d->report, "chart.bars"), DESCRIBE_MAX_BARS,
+                  json_pack("{s:o, s:f, s:o, s:b}", "label", label, "share",
+                            fmin(fmax(share, 0), 1), "text", text, "is_marked", is_marked));
+}

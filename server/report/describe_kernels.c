@@ -1,0 +1,126 @@
+/* A table of kernels, and the changes between two. */
+#include "answer/verdict.h"
+#include "report/describe.h"
+
+/* Each gives a new string for a kernel. */
+typedef json_t *cell_function(const struct describer *d, const json_t *kernel);
+
+static json_t *registers_cell(const struct describer *d, const json_t *kernel)
+{
+    return describe_value(d, value_at(kernel, "launch.registers"), NULL);
+}
+
+static json_t *shared_cell(const struct describer *d, const json_t *kernel)
+{
+    return describe_number(
+        d, number_at(kernel, "launch.static_shared") + number_at(kernel, "launch.dynamic_shared"),
+        NULL);
+}
+
+static json_t *spills_cell(const struct describer *d, const json_t *kernel)
+{
+    return describe_value(d, value_at(kernel, "spill_stores"), NULL);
+}
+
+static json_t *occupancy_cell(const struct describer *d, const json_t *kernel)
+{
+    if (value_at(kernel, "result.failure"))
+        return json_string(text_at(kernel, "result.failure.message"));
+    if (value_at(kernel, "result"))
+        return describe_say(d, SENTENCE("report.at_block",
+                                        NUMBER("occupancy", number_at(kernel, "result.occupancy")),
+                                        NUMBER("threads", number_at(kernel, "launch.threads"))));
+    if (!value_at(kernel, "best_block"))
+        return describe_phrase(d, "diff.gpu_unknown");
+    return describe_say(d, SENTENCE("report.at_best",
+                                    NUMBER("occupancy", number_at(kernel, "best_block.occupancy")),
+                                    NUMBER("threads", number_at(kernel, "best_block.threads"))));
+}
+
+/* One text where both sides give the same, or there is only one. */
+static json_t *from_to(const struct describer *d, cell_function *cell, const json_t *before,
+                       const json_t *after)
+{
+    json_t *from = cell(d, before ? before : after), *to = cell(d, after ? after : before);
+    json_t *text = json_equal(from, to)
+                       ? json_incref(to)
+                       : describe_say(d, SENTENCE("report.from_to", TEXT("from", string_of(from)),
+                                                  TEXT("to", string_of(to))));
+
+    json_decref(from);
+    json_decref(to);
+    return text;
+}
+
+/* `change` is the last cell, or NULL for none. */
+static void add_row(const struct describer *d, const json_t *before, const json_t *after,
+                    json_t *change, bool is_marked)
+{
+    static cell_function *const figures[] = {registers_cell, shared_cell, spills_cell,
+                                             occupancy_cell};
+    const json_t *kernel = after ? after : before;
+    json_t *cells = json_pack("[o, o]", describe_value(d, value_at(kernel, "display_name"), NULL),
+                              describe_value(d, value_at(kernel, "launch.gpu"), NULL));
+
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        json_array_append_new(cells, from_to(d, figures[i], before, after));
+    if (change)
+        json_array_append(cells, change);
+    describe_row(d, cells);
+    describe_bar(
+        d, json_sprintf("%s %s", text_at(kernel, "launch.gpu"), text_at(kernel, "display_name")),
+        number_at(kernel, "launch.registers") / UINT8_MAX,
+        from_to(d, registers_cell, before, after), is_marked);
+}
+
+static void start_table(const struct describer *d, const char *last_column, size_t count)
+{
+    describe_table(d,
+                   (const char *[]){"report.kernel", "page.field.gpu", "report.limit.registers",
+                                    "report.shared_bytes", "report.spilled_bytes",
+                                    "report.occupancy", last_column, NULL},
+                   count);
+    describe_chart(d, "page.field.registers");
+}
+
+void describe_kernels(const struct describer *d, const json_t *content, const json_t *result)
+{
+    json_t *kernels = value_at(result, "kernels"), *kernel;
+    size_t shown = 0, i;
+
+    start_table(d, NULL, json_array_size(content));
+    for (int status = 0; status < STATUS_COUNT; status++)
+        json_array_foreach (kernels, i, kernel)
+            if (strcmp(text_at(kernel, "status"), kernel_status_names[status]) == 0 &&
+                shown++ < DESCRIBE_MAX_ROWS)
+                add_row(d, NULL, kernel, NULL, status <= STATUS_SPILLS);
+    describe_set(
+        d, "subject",
+        describe_say(d, SENTENCE("report.read_from",
+                                 TEXT("tool", text_at(json_array_get(kernels, 0), "source")))));
+    describe_set(d, "figure", describe_number(d, (double)json_array_size(content), NULL));
+    describe_set(d, "answer", json_string(text_at(result, "summary.message")));
+    describe_set(d, "is_bad", json_boolean(number_at(result, "summary.counts.fails") > 0));
+}
+
+void describe_diff(const struct describer *d, const json_t *content, const json_t *result)
+{
+    json_t *changes = value_at(result, "changes"), *change;
+    size_t i;
+
+    if (json_array_size(changes) > 0)
+        start_table(d, "report.change", json_array_size(changes));
+    json_array_foreach (changes, i, change)
+        if (i < DESCRIBE_MAX_ROWS)
+            add_row(d, value_at(change, "before"), value_at(change, "after"),
+                    value_at(change, "message"), json_is_true(value_at(change, "worse")));
+    describe_set(
+        d, "subject",
+        describe_say(d,
+                     SENTENCE("report.diff_subject",
+                              NUMBER("old", json_array_size(value_at(content, "old.kernels"))),
+                              NUMBER("new", json_array_size(value_at(content, "new.kernels"))))));
+    describe_set(d, "figure", describe_number(d, (double)json_array_size(changes), NULL));
+    describe_set(d, "answer", json_string(text_at(result, "message")));
+    describe_set(d, "is_bad", json_incref(value_at(result, "worse")));
+}

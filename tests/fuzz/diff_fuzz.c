@@ -1,0 +1,16 @@
+/* Finding the two lists in a body, reading their kernels, and pairing them. */
+#include "answer/answer.h"
+#include "fuzz/support.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct text body = {0}, out = {0};
+
+    text_add_bytes(&body, (const char *)data, size);
+    if (answer_diff(
+            &(struct question){.body = &body, .problem = &(struct problem){language_english()}},
+            &out))
+        fuzz_require_json(&out);
+    text_free(&body);
+    return 0;
+}
