@@ -1,6 +1,6 @@
 #include "worker/probes/chase_kernels.h"
 
-#include "worker/probes/block_count.h"
+#include "worker/probes/sm_id.h"
 
 constexpr uint32_t TIMED_HOPS = CHASE_SEGMENTS * CHASE_HOPS_PER_SEGMENT;
 constexpr uint32_t SHARED_WORDS = 251;

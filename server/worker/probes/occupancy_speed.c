@@ -49,7 +49,7 @@ static bool time_trial(const struct probe *probe, struct trial *trial,
         !probe_fetch(probe, &counters, trial->workload.counters, sizeof counters))
         return false;
     speed->unconfirmed +=
-        fitting < trial->blocks_per_sm || (int)counters.blocks.peak != trial->blocks_per_sm;
+        fitting < trial->blocks_per_sm || (int)counters.most_blocks != trial->blocks_per_sm;
     speed->spread = fmax(speed->spread, timing.spread);
     *ms = timing.ms;
     return !counters.wrong_sum || probe_fail_check(probe);

@@ -1,17 +1,19 @@
 /* What the occupancy-speed probe's host code and kernels share. Each takes one struct workload. */
 #pragma once
 
-#include "worker/probes/block_count.h"
+#include <stdint.h>
 
 enum {
     WORKLOAD_DEPTHS = 4,   /* 1, 2, 4 and 8 loads or chains to a thread */
     WORKLOAD_FMAS = 32768, /* of a thread, over all its chains */
+    WORKLOAD_SM_SLOTS = 1024,
 };
 
 /* Zero before the launch. */
 struct workload_counters {
-    uint32_t wrong_sum; /* 1 if a chain ended on another value than it should */
-    struct block_count blocks;
+    uint32_t most_blocks; /* that any SM held at once */
+    uint32_t wrong_sum;   /* 1 if a chain ended on another value than it should */
+    uint32_t live_blocks[WORKLOAD_SM_SLOTS];
 };
 
 struct workload {

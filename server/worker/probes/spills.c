@@ -37,7 +37,7 @@ static bool time_trial(const struct probe *probe, struct trial trial, uint32_t *
         !probe_fetch(probe, &counters, trial.job.counters, sizeof counters))
         return false;
     *measured = (struct spills_timing){1000 * timing.ms, timing.spread,
-                                       (int)counters.blocks.peak * (SPILL_THREADS / WARP_SIZE)};
+                                       (int)counters.peak_blocks * (SPILL_THREADS / WARP_SIZE)};
     if (*checksum == 0)
         *checksum = counters.checksum;
     return (counters.checksum != 0 && counters.checksum == *checksum) || probe_fail_check(probe);

@@ -1,5 +1,7 @@
 #include "worker/probes/spills_kernels.h"
 
+#include "worker/probes/sm_id.h"
+
 constexpr int LIVE_VALUES = 64;
 constexpr int ROUNDS = 8;
 constexpr int LOADS_PER_ROUND = 4;
@@ -46,16 +48,18 @@ static __device__ uint32_t sum_of_warp(uint32_t value)
 
 template <int CAP> static __global__ void __maxnreg__(CAP) capped(spill_job job)
 {
-    count_block(&job.counters->blocks, [&] {
-        uint32_t sum = 0;
+    uint32_t sm = sm_id() % SPILL_SM_SLOTS, sum = 0;
 
+    if (threadIdx.x == 0)
+        atomicMax(&job.counters->peak_blocks, atomicAdd(&job.counters->resident[sm], 1) + 1);
 #pragma unroll 1
-        for (uint32_t tile = blockIdx.x; tile < job.tiles; tile += gridDim.x)
-            sum += mix(job.next_keys, tile * SPILL_THREADS + threadIdx.x);
-        sum = sum_of_warp(sum);
-        if (threadIdx.x % LANES == 0)
-            atomicAdd(&job.counters->checksum, sum);
-    });
+    for (uint32_t tile = blockIdx.x; tile < job.tiles; tile += gridDim.x)
+        sum += mix(job.next_keys, tile * SPILL_THREADS + threadIdx.x);
+    sum = sum_of_warp(sum);
+    if (threadIdx.x % LANES == 0)
+        atomicAdd(&job.counters->checksum, sum);
+    if (threadIdx.x == 0)
+        atomicSub(&job.counters->resident[sm], 1);
 }
 
 #define CAPPED(cap)                                                                                \

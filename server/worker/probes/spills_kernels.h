@@ -1,18 +1,20 @@
 /* What the spills probe's host code and kernels share. Each kernel takes one struct spill_job. */
 #pragma once
 
-#include "worker/probes/block_count.h"
+#include <stdint.h>
 
 enum {
     SPILL_KERNELS = 9,
     SPILL_THREADS = 128,
-    SPILL_KEYS = 1 << 16, /* a table that fits in any L2 */
+    SPILL_KEYS = 1 << 16,  /* a table that fits in any L2 */
+    SPILL_SM_SLOTS = 1024, /* SM ids have gaps */
 };
 
 /* Zero before the first launch. */
 struct spill_counters {
-    uint32_t checksum; /* the same for any kernel and grid, given as many launches and tiles */
-    struct block_count blocks;
+    uint32_t checksum;    /* the same for any kernel and grid, given as many launches and tiles */
+    uint32_t peak_blocks; /* the most that any SM held at once */
+    uint32_t resident[SPILL_SM_SLOTS];
 };
 
 struct spill_job {
