@@ -62,10 +62,12 @@ const struct probe_info probe_table[] = {PROBE_ROWS(INFO)};
 const size_t probe_count = COUNT_OF(probe_table);
 const struct probe_info probe_all = {"all", 300, .compiles_kernels = true};
 
-const struct probe_info *probe_find(const char *name, struct problem *problem)
+const struct probe_info *probe_find_or_all(const char *name, struct problem *problem)
 {
     const char *names[COUNT_OF(probe_table)];
 
+    if (strcmp(name, probe_all.name) == 0)
+        return &probe_all;
     for (size_t i = 0; i < probe_count; i++) {
         names[i] = probe_table[i].name;
         if (strcmp(names[i], name) == 0)
@@ -75,11 +77,6 @@ const struct probe_info *probe_find(const char *name, struct problem *problem)
                      SENTENCE("problem.unknown_probe", TEXT("value", EXCERPT(name)),
                               TEXT("nearest", nearest_name(name, names, probe_count))));
     return NULL;
-}
-
-const struct probe_info *probe_find_or_all(const char *name, struct problem *problem)
-{
-    return strcmp(name, probe_all.name) == 0 ? &probe_all : probe_find(name, problem);
 }
 
 json_t *probe_read_parameters(const struct probe_info *probe, const json_t *given,

@@ -34,7 +34,6 @@ extern const size_t probe_count;
 extern const struct probe_info probe_all;
 
 /* NULL, with the problem set, if there is no such probe. */
-const struct probe_info *probe_find(const char *name, struct problem *problem);
 const struct probe_info *probe_find_or_all(const char *name, struct problem *problem);
 
 /* Checks the given parameters (NULL for none) and returns a new object with every parameter in

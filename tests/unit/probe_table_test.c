@@ -7,7 +7,7 @@ static json_t *read_text(const char *probe, const char *text, struct problem *pr
     json_t *given = json_loads(text, 0, NULL);
 
     *problem = (struct problem){language_english()};
-    json_t *canonical = probe_read_parameters(probe_find(probe, problem), given, problem);
+    json_t *canonical = probe_read_parameters(probe_find_or_all(probe, problem), given, problem);
     json_decref(given);
     return canonical;
 }
