@@ -14,6 +14,11 @@ import { startReplay } from '../support/replay.js';
  * A place is what a failure prints: "GET gpus > body.gpus.3.name". `at` can also narrow a rewording.
  */
 const CORRECTIONS = [
+  // A profile does not say whether a kernel spills, and the summary no longer implies that it does.
+  { at: / profiled kernels > body\.(summary|og:description|lines)$/, reworded: true },
+  { at: /^GET shares\?.* body\.shares\.2\.summary$/, reworded: true },
+  // A diff can be shared.
+  { was: 'kernels and runs.', now: 'kernels, diff and runs.' },
   // An integrated GPU has no peak bandwidth, and the property's description now says so.
   { at: /^GET device-properties.* body\.groups\.3\.properties\.1\.meaning$/, reworded: true },
   // A run from a later release can now be imported.
