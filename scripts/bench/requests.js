@@ -4,7 +4,7 @@ import { alternate, report, withDaemon, wrkRate } from './support.js';
 
 const LAUNCH = 'gpu=rtx+4090&threads=256&registers=48&static_shared=16K&grid=1000';
 const WRK = ['--threads', '2', '--connections', '32', '--duration', '2s'];
-const TARGETS = { occupancy: 0.5, analysis: 0.1 };
+const TARGETS = { occupancy: 0.8, analysis: 0.3 };
 
 /** @param {string} url */
 const rateOf = (url) => wrkRate([...WRK, url]);

@@ -68,11 +68,30 @@ static void add_any_real(struct text *out, double value)
     out->failed |= size == 0;
 }
 
+/* Fifteen digits of a value from 0.1 up to 1, rounded as printf does. Such a value is a whole
+ * number of units of 2^-56, so the arithmetic is exact. */
+static void add_share(struct text *out, double value)
+{
+    unsigned __int128 units = (uint64_t)ldexp(value, 56);
+    int64_t digits = (int64_t)((units * 1000000000000000U + (1ULL << 55) - 1 +
+                                (units * 1000000000000000U >> 56 & 1)) >>
+                               56);
+
+    while (digits % 10 == 0)
+        digits /= 10;
+    text_add(out, "0.");
+    json_text_add_integer(out, digits);
+}
+
 /* Most reals here are shares such as 0.625, which need no printf. */
 void json_text_add_real(struct text *out, double value)
 {
     bool is_moderate = value == 0 ? !signbit(value) : value >= 1e-4 && value <= 1e6;
 
+    if (value >= 0.1 && value < 0.999) {
+        add_share(out, value);
+        return;
+    }
     if (!is_moderate || round(value * 1e6) / 1e6 != value) {
         add_any_real(out, value);
         return;

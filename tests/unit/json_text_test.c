@@ -39,6 +39,8 @@ TEST(fractions_are_written_as_by_jansson)
     for (size_t i = 0; i < COUNT_OF(divisors); i++)
         for (int count = 0; count < 2000; count++)
             assert_written_as_by_jansson(json_real(count / divisors[i]));
+    for (int count = 6000; count < 65536; count += 7) /* some lie halfway between two roundings */
+        assert_written_as_by_jansson(json_real(count / 65536.0));
 }
 
 TEST(a_missing_value_fails_the_text)

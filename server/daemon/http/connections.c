@@ -103,6 +103,11 @@ void connections_remove(struct connection *connection)
     pthread_mutex_unlock(&lock);
 }
 
+const char *connections_address(const struct connection *connection)
+{
+    return connection->address;
+}
+
 void connections_note(struct connection *connection, enum connection_stage stage, size_t bytes)
 {
     int64_t allowed_ms =

@@ -32,6 +32,8 @@ struct connection *connections_add(int socket, const char *address);
 /* Must come before the socket is closed. It alone accepts NULL. */
 void connections_remove(struct connection *connection);
 
+const char *connections_address(const struct connection *connection);
+
 /* `bytes` have come so far, or are to go; they extend the stage's deadline. */
 void connections_note(struct connection *connection, enum connection_stage stage, size_t bytes);
 

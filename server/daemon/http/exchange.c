@@ -4,7 +4,6 @@
 #include "base/task.h"
 #include "base/utf8.h"
 #include "daemon/http/access_log.h"
-#include "daemon/http/address.h"
 #include "daemon/http/compression.h"
 #include "daemon/http/connections.h"
 #include "daemon/http/guard.h"
@@ -162,12 +161,8 @@ static enum MHD_Result note_header(void *context, enum MHD_ValueKind kind, const
 static bool identify(const struct http_settings *settings, struct MHD_Connection *connection,
                      struct http_call *call)
 {
-    const struct sockaddr *peer =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
-    char text[INET6_ADDRSTRLEN] = "";
-    struct caller caller = {text};
+    struct caller caller = {connections_address(call->connection)};
 
-    address_write(peer, text);
     MHD_get_connection_values(connection, MHD_HEADER_KIND, note_header, &caller);
     return guard_caller(settings, &caller, call);
 }
@@ -195,8 +190,8 @@ static bool admit(const struct http_settings *settings, struct MHD_Connection *c
     if (!identify(settings, connection, call) ||
         !guard_site(settings, host, header(connection, MHD_HTTP_HEADER_ORIGIN), &call->problem))
         return false;
-    snprintf(exchange->own_url, sizeof exchange->own_url, "http://%s",
-             host ? host : settings->listener->authority);
+    strncat(stpcpy(exchange->own_url, "http://"), host ? host : settings->listener->authority,
+            sizeof exchange->own_url - sizeof "http://");
     call->base_url = settings->public_url ? settings->public_url : exchange->own_url;
     exchange->call.route =
         router_find(settings->routes, method, exchange->has_nul_in_path ? "%00" : path, call);
