@@ -34,22 +34,34 @@ test('the documented launch fields are those of a canonical launch', async (t) =
   const daemon = await startDaemon();
   t.after(() => daemon.stop());
   const { launch } = (await daemon.api('analysis', { query: LAUNCH })).body;
-  const { LaunchInput, Launch } = openapi.components.schemas;
+  const { LaunchInput, Launch, LaunchResources } = openapi.components.schemas;
 
   assert.deepEqual(Object.keys(LaunchInput.properties).sort(), Object.keys(launch).sort());
-  assert.deepEqual([...Launch.required].sort(), Object.keys(launch).sort());
+  assert.deepEqual(
+    [...Launch.required, ...LaunchResources.required].sort(),
+    Object.keys(launch).sort(),
+  );
   checkSchema('#/components/schemas/LaunchInput', launch);
 });
 
-test('a reply may have members that the document does not name', () => {
-  assert.doesNotThrow(() => checkReply('GET', '/gpus', reply(200, { gpus: [], added: 1 })));
+test('the documented properties of a device are those that the daemon explains', async (t) => {
+  const daemon = await startDaemon();
+  t.after(() => daemon.stop());
+  const { groups } = (await daemon.api('device-properties')).body;
+  const explained = groups.flatMap(({ properties }) => properties.map(({ name }) => name));
+  const documented = Object.keys(openapi.components.schemas.DeviceProperties.properties);
+  assert.deepEqual(new Set(documented), new Set(['index', 'name', ...explained]));
 });
+
+const GPU = { name: 'H100', compute_capability: '9.0', sm_count: 132 };
 
 for (const [fault, route, wrong, complaint] of [
   ['an undocumented route', '/nothing', reply(200, {}), /not documented/],
   ['an undocumented status', '/gpus', reply(202, { gpus: [] }), /not documented/],
   ['another content type', '/gpus', reply(200, { gpus: [] }, 'text/plain'), /as text\/plain/],
   ['a missing member', '/gpus', reply(200, { gpus: [{}] }), /required property 'name'/],
+  ['an undocumented member', '/gpus', reply(200, { gpus: [], added: 1 }), /member 'added'/],
+  ['a nested one', '/gpus', reply(200, { gpus: [{ ...GPU, added: 1 }] }), /gpus\/0 .*'added'/],
   ['a bare problem', '/runs/1', reply(404, {}, 'application/problem+json'), /property 'code'/],
 ]) {
   test(`${fault} fails the check of replies`, () => {

@@ -9,17 +9,36 @@ import { root } from './paths.js';
 
 export const openapi = JSON.parse(fs.readFileSync(path.join(root, 'schema/openapi.json'), 'utf8'));
 
+/**
+ * Clients must accept members that they do not know, so the document leaves its objects open. The
+ * tests close them. That is done where a schema is used, so that `allOf` can still extend it.
+ */
+function closeObjects(node) {
+  if (typeof node !== 'object' || node === null) return node;
+  const { properties = {}, ...rest } = node;
+  const members = Object.values(properties);
+  for (const child of [...members, ...Object.values(rest)]) closeObjects(child);
+  for (const schema of [...members, node.items, node.schema])
+    if (schema) schema.unevaluatedProperties = false;
+  return node;
+}
+
 const ajv = new Ajv({ allErrors: true, strictTypes: false, inlineRefs: false });
 addFormats(ajv);
-ajv.addVocabulary(Object.keys(openapi)).addSchema(openapi, 'openapi');
+ajv.addVocabulary(Object.keys(openapi));
+ajv.addSchema(closeObjects(structuredClone(openapi)), 'openapi');
 
 const escape = (name) => name.replaceAll('/', '~1');
+
+function describeError({ instancePath, message, params: { unevaluatedProperty: member } }) {
+  return `body${instancePath} ${member ? `has the undocumented member '${member}'` : message}`;
+}
 
 /** Fails unless `value` fits the schema at `pointer`, such as #/components/schemas/Run. */
 export function checkSchema(pointer, value, subject = pointer) {
   const validate = ajv.getSchema(`openapi${pointer}`);
   if (validate(value)) return;
-  const errors = ajv.errorsText(validate.errors, { dataVar: 'body' });
+  const errors = validate.errors.slice(0, 20).map(describeError).join(', ');
   assert.fail(`${subject}: ${errors}\n${JSON.stringify(value).slice(0, 2000)}`);
 }
 
@@ -41,7 +60,7 @@ function findResponse(method, route, status) {
   return response ? [`#/paths/${escape(template)}/${method}/responses/${status}`, response] : [];
 }
 
-/** Fails on a route, status, content type, header or body that the document does not allow. */
+/** Fails on a route, status, content type, header, body or member that the document does not allow. */
 export function checkReply(method, route, { status, headers, body }) {
   const subject = `${method} ${route} -> ${status}`;
   const verb = method === 'HEAD' ? 'get' : method.toLowerCase();
