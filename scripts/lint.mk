@@ -26,7 +26,15 @@ lint-layout: $(NODE_MODULES)
 lint-js: $(NODE_MODULES)
 	$(NPM_BIN)/eslint --max-warnings 0 .
 
-lint-types: $(NODE_MODULES)
+# The page knows the schemas as Api.Kernel and so on. tsconfig.json names this file, so its place
+# does not follow BUILD.
+API_TYPES := build/types/api.d.ts
+$(API_TYPES): schema/openapi.json $(NODE_MODULES)
+	$(NPM_BIN)/openapi-typescript $< --output $@ --root-types --root-types-no-schema-prefix \
+		--default-non-nullable=false
+	echo 'export as namespace Api;' >>$@
+
+lint-types: $(API_TYPES)
 	$(NPM_BIN)/tsc
 	$(NPM_BIN)/tsc --project scripts
 

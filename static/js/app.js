@@ -8,7 +8,8 @@ import { watchToken } from './lib/token.js';
 import { createAccountControl, signIn } from './parts/access.js';
 import { hostSummary, knownHost, readHost, watchHost } from './parts/host.js';
 import { languageSwitch } from './parts/language-switch.js';
-import { button, errorNotice } from './parts/widgets.js';
+import { createShareButton } from './parts/share/button.js';
+import { errorNotice } from './parts/widgets.js';
 
 /**
  * The views by their names in the address; the first is the default. Each loads with its `parts`,
@@ -36,9 +37,11 @@ const tabs = Object.entries(VIEWS).map(([name, { parts, code }], index) => ({
   load: once(async () => (await loadParts(parts, code)).createView()),
 }));
 const main = document.getElementsByTagName('main')[0];
-const shareButton = button(say('page.share'), share, 'primary');
-const loadDialog = once(() =>
-  loadParts(['opened-share', 'share'], () => import('./parts/share/dialog.js')),
+const shareButton = createShareButton(
+  say('page.share'),
+  'primary',
+  () => shown?.share?.() ?? [],
+  (error) => replaceView(undefined, errorNotice(error, show)),
 );
 const loadOpener = once(() => loadParts(['opened-share'], () => import('./parts/share/open.js')));
 const banner = html('div', { class: 'banner' });
@@ -54,15 +57,6 @@ function replaceView(view, content) {
   shown = view;
   shareButton.hidden = !view?.share;
   fill(main, content);
-}
-
-async function share() {
-  try {
-    const { openShareDialog } = await loadDialog();
-    if (shown?.share) openShareDialog(shown.share());
-  } catch (error) {
-    replaceView(undefined, errorNotice(error, show));
-  }
 }
 
 /** @param {typeof tabs[number]} tab @param {OpenedShare | undefined} opened @param {() => boolean} wanted */

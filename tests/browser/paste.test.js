@@ -1,17 +1,8 @@
 import assert from 'node:assert/strict';
-import { box, follow, param, PHONE, press, sees, showsOccupancy, usePage } from './support.js';
+import { entry, MAIN_BOX, names, paste, row } from './paste-support.js';
+import { box, follow, param, press, sees, showsOccupancy, usePage } from './support.js';
 
 const pageTest = usePage({ worker: 'none' });
-const MAIN_BOX = /^Paste or drop/;
-
-function entry(name, { gpu = 'sm_90', registers = 32, shared = 0, spills = 0 } = {}) {
-  const symbol = `_Z${name.length}${name}Pf`;
-  return `ptxas info    : Compiling entry function '${symbol}' for '${gpu}'
-ptxas info    : Function properties for ${symbol}
-    ${spills} bytes stack frame, ${spills} bytes spill stores, ${spills} bytes spill loads
-ptxas info    : Used ${registers} registers, used 1 barriers, ${shared} bytes smem
-`;
-}
 
 const deviceQuery = (name, threads = 1024) => `Device 0: "${name}"
   CUDA Capability Major/Minor version number:    8.6
@@ -21,21 +12,11 @@ const deviceQuery = (name, threads = 1024) => `Device 0: "${name}"
   Maximum number of threads per block:           ${threads}
 `;
 
-function paste(page, text, name = MAIN_BOX) {
-  return box(page, name).evaluate((target, content) => {
-    const clipboardData = new globalThis.DataTransfer();
-    clipboardData.setData('text/plain', content);
-    target.dispatchEvent(new globalThis.ClipboardEvent('paste', { clipboardData }));
-  }, text);
-}
-
 const chooseFile = (page, buffer) =>
   page
     .locator('[type=file]')
     .first()
     .setInputFiles({ name: 'build.log', mimeType: 'text/plain', buffer });
-const names = (page) => page.locator('.listing:visible .name').allTextContents();
-const row = (page, name) => page.getByRole('row', { name }).first().waitFor();
 
 pageTest(
   'a log becomes a table, a kernel opens in the what-if view, and Back finds the table as it was',
@@ -84,24 +65,26 @@ pageTest(
   },
 );
 
-pageTest('a second log shows what changed, lost blocks first', PHONE, async ({ page, open }) => {
-  await open('?view=paste&paste.threads=256');
-  const twins = [entry('twin', { registers: 16 }), entry('twin', { registers: 64 })];
-  await paste(page, entry('old') + entry('up', { registers: 64 }) + entry('down') + twins.join(''));
-  const later = entry('fresh') + entry('up') + entry('down', { registers: 40 });
-  await paste(page, later + twins.reverse().join(''), /^Compare with another log/);
-  await row(page, /down.*Loses 2 blocks.*32 → 40.*100% → 75%/);
+pageTest('a kernel that could not be judged is not counted as fine', async ({ page, open }) => {
+  await open('?view=paste&paste.threads=1024');
+  await paste(
+    page,
+    entry('good') +
+      entry('future', { gpu: 'sm_990' }) +
+      entry('leaky', { spills: 8 }) +
+      entry('heavy', { registers: 128 }),
+  );
+  await sees(page, '4 kernels');
+  assert.deepEqual(await page.locator('.kernels .tally').allTextContents(), [
+    '1 cannot run',
+    '1 with spills',
+    '1 not checked',
+    '1 fine',
+  ]);
   assert.deepEqual(
     await names(page),
-    ['down', 'up', 'fresh', 'old'].map((n) => `${n}(float*)`),
+    ['heavy', 'leaky', 'future', 'good'].map((n) => `${n}(float*)`),
   );
-  await sees(page, '2 unchanged');
-  assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 390);
-  await press(page, 'Swap the logs');
-  await row(page, /up.*Loses 4 blocks/);
-  await row(page, /fresh.*Removed/);
-  await press(page, 'Stop comparing');
-  await sees(page, '5 kernels');
 });
 
 pageTest('a pasted device is annotated, compared and launched on', async ({ page, open }) => {

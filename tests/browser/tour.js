@@ -13,6 +13,14 @@ export async function pasteSamples(page) {
   await page.locator('.listing:visible').first().waitFor();
 }
 
+async function compareLog(page) {
+  const buffer = Buffer.from(String(PASTES[0]).replace(/Used \d+/, 'Used 200'));
+  const file = { name: 'later.log', mimeType: 'text/plain', buffer };
+  await page.locator('.controls [type=file]').first().setInputFiles(file);
+  await page.locator('.changes table').waitFor();
+  await settled(page);
+}
+
 /** A view's address, and what it has drawn once it is whole. */
 const STOPS = {
   occupancy: [`${LAUNCH}&grid=4096&sm_count=132`, '.answer:not([inert]) .figure'],
@@ -45,6 +53,7 @@ export async function tour({ page, open, daemon }, look) {
     if (name === 'paste') await pasteSamples(page);
     await settled(page);
     await look(name);
+    if (name === 'paste') await compareLog(page).then(() => look('diff'));
   }
   const tabs = await page
     .locator('nav a, footer a')

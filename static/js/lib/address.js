@@ -108,6 +108,9 @@ export function replaceFields(changes) {
   flush();
 }
 
+/** Whether a click on a link asks for another tab or window. @param {MouseEvent} event */
+export const opensElsewhere = (event) => event.ctrlKey || event.metaKey || event.shiftKey;
+
 /**
  * A link within the page, to a path or to a change of the present state.
  * @param {Changes | string} target @param {Attributes} attributes @param {Child[]} children
@@ -118,7 +121,7 @@ export function link(target, attributes, ...children) {
   const refresh = (event) => event.currentTarget.setAttribute('href', url().href);
   /** @param {MouseEvent} event */
   function onclick(event) {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (opensElsewhere(event)) return;
     event.preventDefault();
     visit(url());
   }

@@ -70,8 +70,10 @@ export async function request(url, options = {}, form = 'json') {
 
 /**
  * GETs `path`, or POSTs when given a body (null for an empty one; a file goes as it is). Throws a Problem.
- * @param {string} path @param {Record<string, string>} query @param {object | null} [body]
+ * @template {string} Path @template {object | null | undefined} [Body=undefined]
+ * @param {Path} path @param {Record<string, string>} query @param {Body} [body]
  * @param {AbortSignal} [signal]
+ * @returns {Promise<Reply<Path, Body extends undefined ? 'get' : 'post'>>}
  */
 export function api(path, query = {}, body, signal) {
   const post = body !== undefined && {

@@ -2,12 +2,12 @@ import { api } from './api.js';
 
 const POLL_MS = 150;
 
-/** @param {Run} run */
+/** @param {Api.Run} run */
 export const isActive = (run) => run.status === 'queued' || run.status === 'running';
 
 /**
  * Reports a run's states until it ends, or until it is no longer `wanted`.
- * @param {Run} run @param {() => boolean} wanted @param {(run: Run) => void} report
+ * @param {Api.Run} run @param {() => boolean} wanted @param {(run: Api.Run) => void} report
  */
 export async function followRun(run, wanted, report) {
   while (wanted()) {

@@ -6,7 +6,7 @@ import { say } from '../lib/sentences.js';
 import { currentToken, setToken, wasOutdated, watchToken } from '../lib/token.js';
 import { button } from './widgets.js';
 
-/** @type {(token: string) => Promise<Access>} */
+/** @type {(token: string) => Promise<Api.Access>} */
 const accessWith = oncePerKey(() => api('access'));
 let readOnly = false;
 

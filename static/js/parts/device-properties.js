@@ -5,12 +5,11 @@ import { say } from '../lib/sentences.js';
 import { quantity } from '../lib/units.js';
 import { meter } from './widgets.js';
 
-/** @type {() => Promise<{groups: PropertyGroup[]}>} */
-export const legend = once(() => api('device-properties'));
+export const propertyGroups = once(() => api('device-properties'));
 
 /**
  * The groups with the `wanted` properties alone.
- * @param {PropertyGroup[]} groups @param {(name: string) => boolean} wanted
+ * @param {Api.PropertyGroup[]} groups @param {(name: string) => boolean} wanted
  */
 export function filterGroups(groups, wanted) {
   return groups
@@ -26,7 +25,7 @@ function peers(indices) {
   return Array.isArray(indices) ? indices.join(', ') || say('page.devices.no_peers') : indices;
 }
 
-/** @param {Properties} device @param {Property} property @param {Child} [extra] */
+/** @param {Properties} device @param {Api.Property} property @param {Child} [extra] */
 function entry(device, { name, label, unit, meaning }, extra) {
   const value = name === 'peer_access' ? peers(device[name]) : device[name];
   const exact =
@@ -45,7 +44,7 @@ function entry(device, { name, label, unit, meaning }, extra) {
 
 /**
  * A card for each group. The shared memory limits come first, side by side on one scale.
- * @param {Properties} device @param {PropertyGroup[]} groups
+ * @param {Properties} device @param {Api.PropertyGroup[]} groups
  * @param {(name: string) => Child} [mark] gives what follows a property's value
  */
 export function propertyCards(device, groups, mark) {
@@ -54,7 +53,7 @@ export function propertyCards(device, groups, mark) {
     const share = Number(device[name]) / Number(device.shared_per_sm_max);
     return Number.isFinite(share) && meter(share);
   }
-  /** @param {PropertyGroup} group */
+  /** @param {Api.PropertyGroup} group */
   function card({ name: group, label, properties }) {
     const scaled = group === 'shared';
     const entries = properties.map((property) =>

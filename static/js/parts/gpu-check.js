@@ -7,16 +7,16 @@ import { say } from '../lib/sentences.js';
 import { isReadOnly } from './access.js';
 import { button, messageOf } from './widgets.js';
 
-/** @typedef {(run: Run, figures: Record<string, number>) => Child} Answer */
+/** @typedef {(run: Api.Run, figures: Record<string, number>) => Child} Answer */
 
-/** @param {Run} run @param {Answer} answer */
+/** @param {Api.Run} run @param {Answer} answer */
 function outcome(run, answer) {
   if (isActive(run)) return say(`page.status.${run.status}`);
   if (run.figures) return answer(run, run.figures);
   return html('span', { class: 'error' }, run.error?.message ?? say(`page.status.${run.status}`));
 }
 
-/** @param {Run} run @param {string} kind @param {string} text */
+/** @param {Api.Run} run @param {string} kind @param {string} text */
 export const runLink = ({ probe, id }, kind, text) =>
   link({ view: 'probes', probe, run: id, versus: null }, { class: kind }, text);
 

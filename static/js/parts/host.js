@@ -6,13 +6,13 @@ import { isReadOnly, knownAccess } from './access.js';
 
 const SEARCH_AGAIN_MS = 2000;
 
-/** @type {Host | undefined} */
+/** @type {Api.Host | undefined} */
 let latest;
 let listener = () => {};
 
 export const hostSummary = html('span', { class: 'host' });
 
-/** @param {Device[]} devices */
+/** @param {Api.Device[]} devices */
 function summarise(devices) {
   if (devices.length !== 1) {
     return say(devices.length ? 'page.host.several' : 'page.host.none', { n: devices.length });
@@ -24,7 +24,7 @@ function summarise(devices) {
 
 /**
  * What a host is, apart from its readings.
- * @param {Host} host
+ * @param {Api.Host} host
  */
 export const identityOf = ({ unavailable, devices }) =>
   JSON.stringify([unavailable, devices.map((device) => [device.name, device.unavailable])]);
@@ -35,7 +35,6 @@ export function watchHost(onChange) {
 }
 
 export async function readHost() {
-  /** @type {[Host, Access]} */
   const [host] = await Promise.all([api('devices'), knownAccess()]);
   hostSummary.textContent = summarise(host.devices);
   const changed = latest && identityOf(latest) !== identityOf(host);
@@ -61,19 +60,19 @@ export const knownHost = async () => latest ?? firstHost();
 
 /**
  * Remembers what `load` makes of the host, until its GPUs change.
- * @template T @param {(host: Host) => Promise<T>} load
+ * @template T @param {(host: Api.Host) => Promise<T>} load
  */
 export function oncePerHost(load) {
   const kept = oncePerKey(async () => load(await knownHost()));
   return async () => kept(identityOf(await knownHost()));
 }
 
-/** @param {Device[]} devices */
+/** @param {Api.Device[]} devices */
 export const usableOf = (devices) => devices.filter((device) => !device.unavailable);
 
 /**
  * Why no probe can run here, if none can.
- * @param {Host} host
+ * @param {Api.Host} host
  */
 export function whyNoProbes({ devices, unavailable }) {
   if (isReadOnly()) return say('page.read_only');

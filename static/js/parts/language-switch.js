@@ -1,5 +1,5 @@
 // The header's link to the same state in the other language. Following it reloads the page.
-import { replaceFields } from '../lib/address.js';
+import { opensElsewhere, replaceFields } from '../lib/address.js';
 import { html } from '../lib/dom.js';
 import { LANGUAGES, language, rememberLanguage } from '../lib/sentences.js';
 import { pastes } from './paste-store.js';
@@ -31,7 +31,7 @@ function unpackPastes() {
 
 /** @param {MouseEvent} event */
 async function onclick(event) {
-  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (opensElsewhere(event)) return;
   event.preventDefault();
   rememberLanguage(other);
   history.replaceState(await packPastes(), '', target());

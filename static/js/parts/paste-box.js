@@ -1,7 +1,7 @@
 // The box that takes a paste, a dropped file or a chosen one, and hands on its bytes.
 import { fill, html } from '../lib/dom.js';
-import { acceptDrops } from '../lib/drop.js';
 import { say } from '../lib/sentences.js';
+import { createFileChooser } from './file-chooser.js';
 import { button } from './widgets.js';
 
 const MAX_BYTES = 16 * 2 ** 20;
@@ -18,15 +18,15 @@ function contentOf(data) {
 /** @param {string} label @param {(body: Blob) => unknown} onBody */
 export function createPasteBox(label, onBody) {
   const text = html('textarea', { placeholder: label, 'aria-label': label, spellcheck: 'false' });
-  const chooser = html('input', { type: 'file', hidden: true });
   const failure = html('p', { class: 'error', role: 'alert' });
   const read = button(say('page.box.read'), () => take(new Blob([text.value])), 'plain read');
-  const choose = button(say('page.box.choose'), () => chooser.click(), 'plain');
-  const element = html('div', { class: 'paste-box' }, text, read, choose, chooser, failure);
+  const element = html('div', { class: 'paste-box' });
+  const { choose, input } = createFileChooser(say('page.box.choose'), element, take, {
+    kind: 'plain',
+  });
 
-  /** A file is copied, since the next build may overwrite it. @param {Blob | undefined} body */
+  /** A file is copied, since the next build may overwrite it. @param {Blob} body */
   async function take(body) {
-    if (!body) return;
     const { size } = body;
     if (size > MAX_BYTES) return fill(failure, say('page.box.large', { size, limit: MAX_BYTES }));
     const bytes = await body.arrayBuffer().catch(() => null);
@@ -46,7 +46,6 @@ export function createPasteBox(label, onBody) {
 
   text.onpaste = (event) => text.value.trim() || intercept(event, event.clipboardData);
   text.ondrop = (event) => event.dataTransfer?.files.length || intercept(event, event.dataTransfer);
-  chooser.onchange = () => take(chooser.files?.[0]).finally(() => (chooser.value = ''));
-  acceptDrops(element, take);
+  fill(element, text, read, choose, input, failure);
   return element;
 }

@@ -32,7 +32,7 @@ function createLruCache(limit) {
 
 /** @type {ReturnType<typeof createLruCache<Blob>>} */
 export const pastes = createLruCache(8);
-/** @type {ReturnType<typeof createLruCache<Kernel>>} */
+/** @type {ReturnType<typeof createLruCache<Api.Kernel>>} */
 export const openedKernels = createLruCache(100);
 
 /** @param {Blob} body */

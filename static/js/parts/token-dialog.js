@@ -12,7 +12,7 @@ async function objectionTo(token) {
   const wrong = say('page.access.wrong');
   if (!FITS_A_HEADER.test(token)) return wrong;
   try {
-    /** @type {Access} */
+    /** @type {Api.Access} */
     const { owner } = await send(apiUrl('access'), token);
     return owner ? undefined : wrong;
   } catch (error) {

@@ -16,7 +16,7 @@ const FIRST_LAUNCH = { gpu: 'sm_90', threads: '256', registers: '48' };
 
 /**
  * Writes the fields that a launch needs and the address lacks.
- * @param {Host} host
+ * @param {Api.Host} host
  */
 function completeAddress(host) {
   const first = Object.entries({ ...FIRST_LAUNCH, ...(host.devices[0] && { gpu: 'device:0' }) });
@@ -44,7 +44,7 @@ function keepingFocus(paint) {
  * @param {string} name
  * @param {(launch: Record<string, string>, ask: Ask) => Promise<Extra>} fetchExtra gets what the
  *   view needs besides the analysis
- * @param {(analysis: Analysis, extra: Extra, host: Host) => void} paint
+ * @param {(analysis: Api.Analysis, extra: Extra, host: Api.Host) => void} paint
  */
 export function createLaunchEditor(name, fetchExtra, paint) {
   const form = createForm(edit);
@@ -107,7 +107,6 @@ export function createLaunchEditor(name, fetchExtra, paint) {
 
   /** The launch as the daemon writes it, but naming no device of this host. */
   async function canonical() {
-    /** @type {Analysis} */
     const { launch } = await api('analysis', texts());
     return { ...launch, gpu: await portableGpu(gpuAsText(launch.gpu)) };
   }

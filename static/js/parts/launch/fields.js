@@ -1,7 +1,7 @@
 // The launch's fields, under their names in the API and in the address.
 import { say } from '../../lib/sentences.js';
 
-/** @param {string} name @param {(gpu: Gpu) => number} max @returns {Field} */
+/** @param {Field['name']} name @param {(gpu: Api.Gpu) => number} max @returns {Field} */
 function sizeField(name, max) {
   return {
     name,
@@ -50,17 +50,18 @@ export const ADVANCED_FIELDS = [
 export const FIELDS = [{ name: 'gpu' }, ...MAIN_FIELDS, ...ADVANCED_FIELDS];
 
 /** The shapes that the page writes inside another field, as in 16x16. */
-const SHAPES = { threads: 'block_dims', grid: 'grid_dims' };
+const SHAPES = /** @type {const} */ ({ threads: 'block_dims', grid: 'grid_dims' });
 
 /** @param {URLSearchParams} query @returns {Record<string, string>} */
 export function launchInQuery(query) {
+  /** @type {string[]} */
   const names = [...FIELDS.map(({ name }) => name), ...Object.values(SHAPES)];
   return Object.fromEntries([...query].filter(([name]) => names.includes(name)));
 }
 
 /**
  * Canonical fields as one would type them, with null for a default.
- * @param {Partial<Launch>} fields
+ * @param {Partial<Api.Launch>} fields
  */
 export function asChanges(fields) {
   /** @type {Record<string, string | null>} */
@@ -79,7 +80,7 @@ export function asChanges(fields) {
 
 /**
  * A canonical launch as one would type it, without the defaults.
- * @param {Partial<Launch>} launch @returns {Record<string, string>}
+ * @param {Partial<Api.Launch>} launch @returns {Record<string, string>}
  */
 export function launchAsText(launch) {
   const entries = Object.entries(asChanges(launch));

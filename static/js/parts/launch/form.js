@@ -68,7 +68,7 @@ function createRow(field, edit, control = createControl(field)) {
   return { field, element, control, range, hint, error };
 }
 
-/** @param {Analysis} analysis */
+/** @param {Api.Analysis} analysis */
 function gpuHint({ gpu }) {
   const { compute_capability, family, sm_count } = gpu;
   return say(sm_count ? 'page.hint.gpu' : 'page.hint.architecture', {
@@ -128,7 +128,7 @@ export function createForm(edit) {
     return rows.some(({ field }) => field.name === name);
   }
 
-  /** @param {Analysis} analysis */
+  /** @param {Api.Analysis} analysis */
   function show(analysis) {
     picker.choose(launchAsText(analysis.launch).gpu, analysis.gpu.name);
     for (const { field, hint, range } of rows) {

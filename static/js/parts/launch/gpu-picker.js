@@ -10,9 +10,8 @@ function group(label, options) {
   return children.length > 0 && html('optgroup', { label }, children);
 }
 
-/** @param {Host} host */
+/** @param {Api.Host} host */
 async function loadGroups(host) {
-  /** @type {[{architectures: Gpu[]}, {gpus: Gpu[]}]} */
   const [tables, { gpus }] = await Promise.all([api('architectures'), api('gpus')]);
   const architectures = tables.architectures.reverse();
   const devices = host.devices.map(({ index, name }) => [

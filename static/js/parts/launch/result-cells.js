@@ -3,7 +3,7 @@ import { language, number, percent, say } from '../../lib/sentences.js';
 
 const list = new Intl.ListFormat(language, { style: 'narrow' });
 
-/** @type {Record<string, (answer: {result: Result, waves: Waves | null}) => string>} */
+/** @type {Record<string, (answer: {result: Api.Result, waves: Api.Waves}) => string>} */
 export const RESULT_CELLS = {
   occupancy: ({ result }) => (result.failure ? say('page.sweep.fails') : percent(result.occupancy)),
   blocks: ({ result }) => number(result.blocks_per_sm),

@@ -35,7 +35,7 @@ export const INPUT_FIELDS = {
 
 /**
  * The leading runs that make one profile: a run of every probe, or one run each of several.
- * @param {Run[]} runs
+ * @param {Api.Run[]} runs
  */
 function firstProfile(runs) {
   const end = runs.findIndex(({ probe }, index) =>
@@ -44,14 +44,14 @@ function firstProfile(runs) {
   return end < 0 ? runs : runs.slice(0, end);
 }
 
-/** The profile to show, the one to lay over it, and the runs that are left. @param {Run[]} runs */
+/** The profile to show, the one to lay over it, and the runs that are left. @param {Api.Run[]} runs */
 export function arrangeRuns(runs) {
   const shown = firstProfile(runs);
   const other = firstProfile(runs.slice(shown.length));
   return { shown, other, rest: runs.slice(shown.length + other.length) };
 }
 
-/** @param {Run[]} runs */
+/** @param {Api.Run[]} runs */
 function runFields(runs) {
   const { shown, other } = arrangeRuns(runs);
   const [run, versus] = [shown, other].map((group) => group.map(({ id }) => id).join() || null);
@@ -59,12 +59,17 @@ function runFields(runs) {
   return texts({ view: 'probes', probe, run, versus });
 }
 
-/** @param {Share} share @returns {Record<string, string>} */
+/** @param {Api.Share} share */
+export const runsOf = ({ result }) => (result && 'runs' in result ? result.runs : []);
+
+/** @param {Api.Share} share @returns {Record<string, string>} */
 export function fieldsOf(share) {
   const { id, kind, result } = share;
-  if (kind === 'runs') return runFields(result.runs);
+  if (kind === 'runs') return runFields(runsOf(share));
   if (!(kind in INPUT_FIELDS)) return { view: 'paste', paste: `saved-${id}` };
-  const fields = INPUT_FIELDS[kind](share[kind]);
+  const fields = INPUT_FIELDS[kind](share[/** @type {keyof Api.Share} */ (kind)]);
   // A comparison may be saved with no GPU of its own, but the form needs one.
-  return kind === 'comparison' ? { gpu: gpuAsText(result.results[0].gpu), ...fields } : fields;
+  return result && 'results' in result
+    ? { gpu: gpuAsText(result.results[0].gpu), ...fields }
+    : fields;
 }

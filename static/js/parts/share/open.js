@@ -4,7 +4,7 @@ import { api, Problem } from '../../lib/api.js';
 import { html } from '../../lib/dom.js';
 import { say, time } from '../../lib/sentences.js';
 import { notice } from '../widgets.js';
-import { arrangeRuns, fieldsOf } from './address-fields.js';
+import { arrangeRuns, fieldsOf, runsOf } from './address-fields.js';
 
 /** @type {Record<number, string>} */
 const ABSENCES = { 404: 'page.link.missing', 410: 'page.link.deleted' };
@@ -12,7 +12,7 @@ const ABSENCES = { 404: 'page.link.missing', 410: 'page.link.deleted' };
 /** @type {{id: string, opened: OpenedShare} | undefined} */
 let kept;
 
-/** The view shows two profiles at most, so a share with more lists its runs. @param {Run[]} runs */
+/** The view shows two profiles at most, so a share with more lists its runs. @param {Api.Run[]} runs */
 function runLinks(runs) {
   const links = runs.map(({ id, probe }, index) =>
     link({ probe, run: id, versus: null }, {}, say('page.link.run', { n: index + 1 })),
@@ -20,14 +20,15 @@ function runLinks(runs) {
   return arrangeRuns(runs).rest.length > 0 && html('div', { class: 'onward' }, links);
 }
 
-/** @param {Share} share */
-function heading({ kind, title, note, created_at, result }) {
+/** @param {Api.Share} share */
+function heading(share) {
+  const { kind, title, note, created_at } = share;
   return html(
     'section',
     { class: 'card opened' },
     html('h2', {}, title || say(`page.kind.${kind}`)),
     note && html('p', {}, note),
-    kind === 'runs' && runLinks(result.runs),
+    runLinks(runsOf(share)),
     html('small', {}, say('page.link.saved', { time: time(created_at) })),
   );
 }
@@ -48,7 +49,7 @@ function absence(key) {
 export async function openShare(id) {
   if (kept?.id === id) return kept.opened;
   try {
-    /** @type {Share} */
+    /** @type {Api.Share} */
     const share = await api(`shares/${id}`);
     const fields = fieldsOf(share);
     const current = shareId() === id;

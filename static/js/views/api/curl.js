@@ -11,6 +11,7 @@ const VALUES = { ...LAUNCH, index: 'threadIdx.x*2' };
 const BODIES = {
   '/analysis': LAUNCH,
   '/compare': { launch: LAUNCH, gpus: ['sm_80', 'sm_90'] },
+  '/diff': '@builds.json',
   '/occupancy/batch': { launches: [LAUNCH] },
   '/paste': '@build.log',
   '/runs': { probe: 'latency' },

@@ -24,6 +24,7 @@ function introduction(spec, resolve) {
 
 /** Draws the reference into `element`; gives each route's fold by its id. @param {HTMLElement} element */
 async function draw(element) {
+  /** @type {OpenApiNode} */
   const spec = await api('openapi.json');
   const resolve = resolverOf(spec);
   const routes = routesOf(spec, resolve).sort((a, b) => a.path.localeCompare(b.path, 'en'));

@@ -3,7 +3,7 @@ import { html, patch, svg } from '../../lib/dom.js';
 import { number, percent, say } from '../../lib/sentences.js';
 import { axes, createChart, tickValues } from '../../parts/chart.js';
 
-/** @param {Heatmap} map @param {number} row @param {number} column */
+/** @param {Api.Heatmap} map @param {number} row @param {number} column */
 function describe(map, row, column) {
   const [from, to] = [map.registers.from[row], map.registers.to[row]];
   const span = from === to ? from : say('page.sweep.span', { from, to });
@@ -19,7 +19,7 @@ function describe(map, row, column) {
 
 /**
  * One path for each level, which keeps a thousand cells cheap to draw.
- * @param {Heatmap} map @param {Required<Stop>[]} stops
+ * @param {Api.Heatmap} map @param {Required<Stop>[]} stops
  */
 function shades(map, stops) {
   /** @type {Map<number, string>} */
@@ -39,7 +39,7 @@ function shades(map, stops) {
  */
 const stepOf = (ends, value) => Math.min(ends.filter((end) => end < value).length, ends.length - 1);
 
-/** @param {Launch} launch @param {Heatmap} map @param {Edit} edit @param {Box} box @returns {Scene} */
+/** @param {Api.Launch} launch @param {Api.Heatmap} map @param {Edit} edit @param {Box} box @returns {Scene} */
 function compose(launch, map, edit, box) {
   const [widest, tallest] = [Math.max(...map.threads), Math.max(...map.registers.to)];
   const x = (/** @type {number} */ at) =>
@@ -107,7 +107,7 @@ export function createHeatmap(edit) {
     legend(),
   );
 
-  /** @param {Analysis} analysis @param {Heatmap} map */
+  /** @param {Api.Analysis} analysis @param {Api.Heatmap} map */
   function show({ launch, gpu }, map) {
     patch(caption, say('page.heat.on', { name: gpu.name }));
     chart.show((box) => compose(launch, map, edit, box));

@@ -7,7 +7,7 @@ import { RESULT_CELLS } from '../../parts/launch/result-cells.js';
 import { meter } from '../../parts/widgets.js';
 import { chosenGpus } from './chooser.js';
 
-/** @param {Compared[]} results */
+/** @param {Api.ComparedGpu[]} results */
 function summary(results) {
   const n = results.length;
   const fails = results.filter(({ result }) => result.failure).length;
@@ -15,7 +15,7 @@ function summary(results) {
   return say(`page.compare.${kind}`, { n, fails, runs: n - fails });
 }
 
-/** @param {Compared} entry @param {string[]} columns */
+/** @param {Api.ComparedGpu} entry @param {string[]} columns */
 function cells(entry, columns) {
   const { failure, occupancy } = entry.result;
   if (failure) {
@@ -28,7 +28,7 @@ function cells(entry, columns) {
   });
 }
 
-/** @param {Compared} entry @param {string[]} columns @param {Changes} launch */
+/** @param {Api.ComparedGpu} entry @param {string[]} columns @param {Changes} launch */
 function row(entry, columns, launch) {
   const target = { ...launch, ...asChanges({ gpu: entry.gpu }), view: null };
   const name = [link(target, {}, entry.name), ' ', html('small', {}, entry.family)];
@@ -37,7 +37,7 @@ function row(entry, columns, launch) {
 
 /**
  * The launch's own GPU stays first; architectures follow newest first, and chosen GPUs as chosen.
- * @param {Compared[]} results
+ * @param {Api.ComparedGpu[]} results
  */
 function ordered([own, ...others]) {
   const rest = others.filter(({ gpu }) => gpu !== own.gpu);
@@ -50,7 +50,7 @@ export function createTable(texts, chooser) {
   const body = html('div');
   const help = html('small', {}, say('page.compare.help'));
 
-  /** @param {Compared[]} results */
+  /** @param {Api.ComparedGpu[]} results */
   function show(results) {
     const entries = ordered(results);
     const hasWaves = entries.some(({ waves }) => waves?.count);

@@ -17,7 +17,7 @@ export function createView() {
   /**
    * A refused list of GPUs is shown beside the chooser, where it can be put right.
    * @param {Record<string, string>} launch @param {Ask} ask
-   * @returns {Promise<[{results: Compared[]} | Problem, Heatmap, void]>}
+   * @returns {Promise<[{results: Api.ComparedGpu[]} | Problem, Api.Heatmap, void]>}
    */
   function fetchExtra(launch, ask) {
     const gpus = gpusAsText(chosenGpus());
@@ -29,7 +29,7 @@ export function createView() {
     return Promise.all([compared, ask('heatmap', launch), chooser.load()]);
   }
 
-  /** @param {Analysis} analysis @param {Awaited<ReturnType<typeof fetchExtra>>} extra */
+  /** @param {Api.Analysis} analysis @param {Awaited<ReturnType<typeof fetchExtra>>} extra */
   function paint(analysis, [compared, map]) {
     chooser.show();
     if (compared instanceof Problem) table.showError(compared.message);

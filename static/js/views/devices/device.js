@@ -35,7 +35,7 @@ function readings(live) {
   return html('dl', { class: 'tiles' }, tiles);
 }
 
-/** @param {Device} device @param {PropertyGroup[]} groups @param {boolean} owner */
+/** @param {Api.Device} device @param {Api.PropertyGroup[]} groups @param {boolean} owner */
 export function createDevice(device, groups, owner) {
   const { index, name, compute_capability, sm_count } = device;
   const live = html('div');
@@ -60,7 +60,7 @@ export function createDevice(device, groups, owner) {
   const cards = propertyCards(device, shown);
   const element = html('article', { class: 'stack' }, summary, cards);
   const absence = say(owner ? 'page.live.none' : 'page.live.private');
-  /** @param {Device['live']} reading */
+  /** @param {Api.Device['live']} reading */
   const showLive = (reading) =>
     fill(live, reading ? readings(reading) : html('small', {}, absence));
   return { element, showLive };

@@ -4,14 +4,14 @@ import { fill, html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { watchToken } from '../../lib/token.js';
 import { knownAccess } from '../../parts/access.js';
-import { legend } from '../../parts/device-properties.js';
+import { propertyGroups } from '../../parts/device-properties.js';
 import { identityOf, readHost } from '../../parts/host.js';
 import { errorNotice, notice } from '../../parts/widgets.js';
 import { createDevice } from './device.js';
 
 const REFRESH_MS = 2000;
 
-/** @param {Host} host */
+/** @param {Api.Host} host */
 function noGpu({ unavailable }) {
   return notice(
     say('page.host.none'),
@@ -27,7 +27,7 @@ export function createView() {
   const list = html('div', { class: 'stack' });
   /** @type {ReturnType<typeof createDevice>[]} */
   let cards = [];
-  /** @type {Device[]} */
+  /** @type {Api.Device[]} */
   let devices = [];
   let drawn = '';
   let timer = 0;
@@ -36,7 +36,7 @@ export function createView() {
     try {
       const [host, { groups }, { owner }] = await Promise.all([
         readHost(),
-        legend(),
+        propertyGroups(),
         knownAccess(),
       ]);
       fill(trouble);

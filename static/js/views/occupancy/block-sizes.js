@@ -15,7 +15,7 @@ export function createBlockSizes(edit) {
     return html('button', attributes, number(threads, 0, false));
   }
 
-  /** @param {Analysis} analysis */
+  /** @param {Api.Analysis} analysis */
   function show({ block_sizes: sizes, launch }) {
     patch(
       element,

@@ -27,7 +27,7 @@ export function createCuda() {
   const advised = html('ul');
   const fold = html('details', {}, html('summary', {}, say('page.cuda.advice')), advised);
 
-  /** @param {Analysis} analysis */
+  /** @param {Api.Analysis} analysis */
   function show({ cuda, advice }) {
     const lines = cuda?.lines.map(({ message, text }) => entry(message, [text])) ?? [];
     patch(

@@ -9,7 +9,7 @@ import { meter } from '../../parts/widgets.js';
 export function createLimits() {
   const list = html('ul');
 
-  /** @param {Analysis} analysis */
+  /** @param {Api.Analysis} analysis */
   function show({ result: { limits, limited_by } }) {
     const sorted = Object.entries(limits).sort(([, a], [, b]) => (a ?? Infinity) - (b ?? Infinity));
     const rows = sorted.map(([name, blocks]) =>

@@ -17,14 +17,14 @@ const analysePin = oncePerKey((pin) =>
 
 /**
  * A pin that the daemon refuses must not take the present launch's answer with it.
- * @returns {Promise<Analysis | Error | null>}
+ * @returns {Promise<Api.Analysis | Error | null>}
  */
 export async function fetchPinned() {
   const pin = query().get('pin');
   return pin ? analysePin(pin) : null;
 }
 
-/** @param {Field} field @param {Analysis} analysis */
+/** @param {Field} field @param {Api.Analysis} analysis */
 function fieldText({ name, fallback, choices, slider }, { launch, gpu }) {
   if (name === 'gpu') return gpu.name;
   const text = asChanges(launch)[name] ?? fallback;
@@ -36,7 +36,7 @@ function fieldText({ name, fallback, choices, slider }, { launch, gpu }) {
 
 /**
  * The fields that differ, then the outcomes: each a label and two texts.
- * @param {Analysis[]} pair
+ * @param {Api.Analysis[]} pair
  */
 function differences(pair) {
   const fields = FIELDS.map((field) => [
@@ -60,7 +60,7 @@ function row([label, before, after]) {
   return html('tr', { class: before !== after && 'changed' }, cells);
 }
 
-/** @param {Analysis} before @param {Analysis} after */
+/** @param {Api.Analysis} before @param {Api.Analysis} after */
 function table(before, after) {
   const { fields, outcomes } = differences([before, after]);
   const heads = ['', say('page.pin.before'), say('page.pin.after')].map((text) =>
@@ -82,7 +82,7 @@ export function createPin(edit, texts) {
   const element = html('section', { class: 'card wide pinned' });
   const control = button('', () => edit({ pin: String(new URLSearchParams(texts())) }), 'plain');
 
-  /** @param {Analysis} analysis @param {Analysis | Error | null} pinned */
+  /** @param {Api.Analysis} analysis @param {Api.Analysis | Error | null} pinned */
   function show(analysis, pinned) {
     element.hidden = !pinned;
     patch(control, say(pinned ? 'page.pin.again' : 'page.pin'));

@@ -27,7 +27,7 @@ function row(name, text, tracks) {
 
 /**
  * For each scheduler, the block that owns each of its warps.
- * @param {Analysis} analysis
+ * @param {Api.Analysis} analysis
  */
 function dealWarps({ result, allocation: { partitions, warps_per_block } }) {
   const owners = times(result.warps_per_sm, (warp) => Math.floor(warp / warps_per_block));
@@ -36,7 +36,7 @@ function dealWarps({ result, allocation: { partitions, warps_per_block } }) {
   );
 }
 
-/** @param {Analysis} analysis */
+/** @param {Api.Analysis} analysis */
 function warpRow(analysis) {
   const { warps_per_sm: used, max_warps_per_sm: total } = analysis.result;
   const slots = Math.ceil(total / analysis.allocation.partitions);
@@ -50,7 +50,7 @@ function warpRow(analysis) {
   return row('warps', say('page.sm.used', { used, total }), tracks);
 }
 
-/** @param {Analysis} analysis */
+/** @param {Api.Analysis} analysis */
 function registerRow(analysis) {
   const { gpu, result, allocation } = analysis;
   const { registers_per_warp: perWarp, registers_per_block: perBlock } = allocation;
@@ -82,7 +82,7 @@ function registerRow(analysis) {
   );
 }
 
-/** @param {Analysis} analysis */
+/** @param {Api.Analysis} analysis */
 function sharedRow({ result, allocation }) {
   const { shared_per_block: cost, shared_overhead: overhead, shared_capacity: total } = allocation;
   const blocks = cost ? result.blocks_per_sm : 0;
@@ -115,7 +115,7 @@ export function createSm() {
   picture.onpointerover = (event) => highlight(event.target);
   picture.onpointerleave = () => highlight(null);
 
-  /** @param {Analysis} analysis */
+  /** @param {Api.Analysis} analysis */
   function show(analysis) {
     const legend =
       analysis.allocation.partitions > 1 ? 'page.sm.legend' : 'page.sm.legend_undivided';

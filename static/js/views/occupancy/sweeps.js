@@ -5,7 +5,7 @@ import { axes, createChart, tickValues } from '../../parts/chart.js';
 
 /**
  * Reaches `total` bytes a block by changing the dynamic part, if that is enough.
- * @param {number} total @param {Launch} launch @returns {Changes}
+ * @param {number} total @param {Api.Launch} launch @returns {Changes}
  */
 function sharedChanges(total, { static_shared, shared_per_thread, threads }) {
   const dynamic = total - static_shared;
@@ -15,7 +15,9 @@ function sharedChanges(total, { static_shared, shared_per_thread, threads }) {
   return { static_shared: total, dynamic_shared: null, shared_per_thread: null };
 }
 
-/** @type {Record<string, {unit: number, value(analysis: Analysis): number, changes(value: number, launch: Launch): Changes}>} */
+/** @typedef {keyof Api.Analysis['sweeps']} SweepName */
+
+/** @type {Record<SweepName, {unit: number, value(analysis: Api.Analysis): number, changes(value: number, launch: Api.Launch): Changes}>} */
 const SWEEPS = {
   threads: { unit: 1, value: ({ launch }) => launch.threads, changes: (threads) => ({ threads }) },
   registers: {
@@ -30,7 +32,7 @@ const SWEEPS = {
   },
 };
 
-/** @param {string} name @param {Sweep} sweep @param {number} step */
+/** @param {string} name @param {Api.Sweep} sweep @param {number} step */
 function span(name, sweep, step) {
   const [from, to] = [sweep.from[step], sweep.to[step]];
   return say(`page.sweep.${name}.span`, {
@@ -39,7 +41,7 @@ function span(name, sweep, step) {
 }
 
 /**
- * @param {string} name @param {Analysis} analysis @param {Edit} edit
+ * @param {SweepName} name @param {Api.Analysis} analysis @param {Edit} edit
  * @param {Box} box @returns {Scene}
  */
 function compose(name, analysis, edit, box) {
@@ -95,7 +97,8 @@ function compose(name, analysis, edit, box) {
 
 /** @param {Edit} edit @returns {Panel[]} */
 export function createSweeps(edit) {
-  return Object.entries(SWEEPS).map(([name, { value }]) => {
+  return /** @type {SweepName[]} */ (Object.keys(SWEEPS)).map((name) => {
+    const { value } = SWEEPS[name];
     const title = say(`page.sweep.${name}`);
     const chart = createChart(say('page.sweep.label', { title }), 38);
     const caption = html('small');

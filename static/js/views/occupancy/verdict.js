@@ -2,7 +2,7 @@ import { html, patch } from '../../lib/dom.js';
 import { percent, say } from '../../lib/sentences.js';
 import { asChanges } from '../../parts/launch/fields.js';
 
-/** @param {Advice} advice @param {Edit} edit */
+/** @param {Api.Tip} advice @param {Edit} edit */
 function adviceRow({ message, changes }, edit) {
   const onclick = () => edit(asChanges(changes));
   const apply = html('span', {}, say('page.advice.apply'));
@@ -27,7 +27,7 @@ export function createVerdict(edit, tools) {
   const paragraph = (/** @type {{message: string} | null} */ item) =>
     item && html('p', {}, item.message);
 
-  /** @param {Analysis} analysis */
+  /** @param {Api.Analysis} analysis */
   function show({ result, advice, headroom, cautions }) {
     const { failure, verdict, warps_per_sm: n, max_warps_per_sm: max } = result;
     element.classList.toggle('fails', Boolean(failure));

@@ -12,7 +12,7 @@ const against = (blocks) => (run, figures) => {
   return [runLink(run, 'warning', say('page.verify.differs', figures)), html('p', {}, run.verdict)];
 };
 
-/** @param {Launch} launch @param {Device} device */
+/** @param {Api.Launch} launch @param {Api.Device} device */
 function residencyOf(launch, device) {
   const given = Object.entries(launch).filter(([name, value]) => name !== 'gpu' && value !== null);
   return { probe: 'residency', device: device.index, parameters: Object.fromEntries(given) };
@@ -22,13 +22,13 @@ function residencyOf(launch, device) {
 export function createVerify(edit) {
   const { element, forget, offer, refuse } = createGpuCheck(say('page.verify'));
 
-  /** @param {Device} device */
+  /** @param {Api.Device} device */
   const switchTo = ({ index, name }) =>
     button(say('page.verify.switch', { name }), () => edit({ gpu: `device:${index}` }), 'plain');
 
   /**
    * Only a GPU of the same compute capability can check an answer.
-   * @param {Analysis} analysis @param {Host} host
+   * @param {Api.Analysis} analysis @param {Api.Host} host
    */
   function show({ launch, gpu, result }, host) {
     const usable = usableOf(host.devices);

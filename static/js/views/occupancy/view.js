@@ -53,7 +53,7 @@ export function createView() {
   form.element.after(questionLinks());
   holdWhileDragging(view.element, verdict.element);
 
-  /** @param {Analysis} analysis @param {Analysis | Error | null} pinned @param {Host} host */
+  /** @param {Api.Analysis} analysis @param {Api.Analysis | Error | null} pinned @param {Api.Host} host */
   function paint(analysis, pinned, host) {
     for (const panel of [verdict, ...panels]) panel.show(analysis);
     pin.show(analysis, pinned);

@@ -12,7 +12,7 @@ function tile(title, value, detail) {
   return html('div', {}, html('dt', {}, say(title)), html('dd', {}, value), html('dd', {}, detail));
 }
 
-/** @param {Analysis} analysis */
+/** @param {Api.Analysis} analysis */
 function residentTile({ result: { blocks_per_sm: blocks }, waves }) {
   const title = 'page.waves.resident';
   if (!blocks) return tile(title, quantity(0, 'blocks'), say('page.waves.resident.none'));
@@ -21,7 +21,7 @@ function residentTile({ result: { blocks_per_sm: blocks }, waves }) {
   return tile(title, quantity(waves.blocks_at_once, 'blocks'), how);
 }
 
-/** @param {Analysis} analysis @param {(field: string) => void} focus */
+/** @param {Api.Analysis} analysis @param {(field: string) => void} focus */
 function gridTile({ launch: { grid }, waves }, focus) {
   if (grid === null) {
     const enter = button(say('page.waves.grid.enter'), () => focus('grid'), 'plain');
@@ -31,7 +31,7 @@ function gridTile({ launch: { grid }, waves }, focus) {
   return tile('page.waves.grid', quantity(grid, 'blocks'), waits && say('page.waves.grid.how'));
 }
 
-/** @param {Waves} waves */
+/** @param {NonNullable<Api.Waves>} waves */
 function lastWaveTile({ last_wave_blocks: blocks, last_wave_fill: fill }) {
   if (fill === null) return null;
   return tile('page.waves.last', quantity(blocks, 'blocks'), say('page.waves.last.how', { fill }));
@@ -39,7 +39,7 @@ function lastWaveTile({ last_wave_blocks: blocks, last_wave_fill: fill }) {
 
 /**
  * A bar for each wave; a long run of full ones is cut short and counted.
- * @param {Waves} waves
+ * @param {NonNullable<Api.Waves>} waves
  */
 function strip({ count, last_wave_fill: share }) {
   if (count === null || share === null) return null;
@@ -54,7 +54,7 @@ function strip({ count, last_wave_fill: share }) {
   );
 }
 
-/** @param {Waves} waves @param {Edit} edit */
+/** @param {NonNullable<Api.Waves>} waves @param {Edit} edit */
 function fullGrids({ full_grid_below, full_grid_above, last_wave_fill }, edit) {
   const grids = [full_grid_below, full_grid_above].filter((grid) => grid !== null);
   if (!grids.length || last_wave_fill === 1) return null;
@@ -80,7 +80,7 @@ function askForSms(focus) {
 export function createWaves(edit, focus) {
   const element = html('section', { class: 'card wide waves' });
 
-  /** @param {Analysis} analysis */
+  /** @param {Api.Analysis} analysis */
   function show(analysis) {
     const { waves, result, gpu } = analysis;
     const tiles = [residentTile(analysis), gridTile(analysis, focus), waves && lastWaveTile(waves)];

@@ -8,7 +8,7 @@ export const deviceName = ({ name }) => name ?? say('page.device.unnamed');
 /** @param {Properties} device @param {string} name */
 export const has = (device, name) => (device[name] ?? null) !== null;
 
-/** @param {Properties & Partial<PastedDevice>} device @param {string} name */
+/** @param {Properties & Partial<Api.PastedDevice>} device @param {string} name */
 export function marksOf(device, name) {
   const flag = device.flags?.find((each) => each.name === name);
   if (flag) {

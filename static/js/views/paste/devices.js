@@ -8,7 +8,7 @@ import { deviceName, has, marksOf } from './device-values.js';
 import { countBadge } from './kernel-cells.js';
 import { createSideBySide } from './side-by-side.js';
 
-/** @param {PastedDevice['flags'][number]} flag @param {PropertyGroup[]} groups */
+/** @param {Api.PastedDevice['flags'][number]} flag @param {Api.PropertyGroup[]} groups */
 function flagLine({ name, message }, groups) {
   const [group] = filterGroups(groups, (other) => other === name);
   const title =
@@ -16,7 +16,7 @@ function flagLine({ name, message }, groups) {
   return html('p', { class: 'flag' }, title, message);
 }
 
-/** @param {PastedDevice} device @param {PropertyGroup[]} groups */
+/** @param {Api.PastedDevice} device @param {Api.PropertyGroup[]} groups */
 function summary(device, groups) {
   const { compute_capability, inferred, flags } = device;
   const gpu = JSON.stringify(descriptionOf(device));
@@ -35,7 +35,7 @@ function summary(device, groups) {
   ];
 }
 
-/** @param {PastedDevice} device @param {PropertyGroup[]} groups @param {DeviceSources} sources */
+/** @param {Api.PastedDevice} device @param {Api.PropertyGroup[]} groups @param {DeviceSources} sources */
 function deviceCards(device, groups, sources) {
   const flagged = device.flags.map(({ name }) => name);
   const known = filterGroups(groups, (name) => has(device, name) || flagged.includes(name));
@@ -46,14 +46,14 @@ function deviceCards(device, groups, sources) {
   ];
 }
 
-/** @param {PastedDevice[]} devices @param {PropertyGroup[]} groups @param {DeviceSources} sources */
+/** @param {Api.PastedDevice[]} devices @param {Api.PropertyGroup[]} groups @param {DeviceSources} sources */
 export function createDevices(devices, groups, sources) {
   const chips = html('div', { class: 'chips', hidden: devices.length < 2 });
   const cards = html('div', { class: 'stack' });
 
-  /** @param {PastedDevice} chosen */
+  /** @param {Api.PastedDevice} chosen */
   function choose(chosen) {
-    const chip = (/** @type {PastedDevice} */ device, /** @type {number} */ index) =>
+    const chip = (/** @type {Api.PastedDevice} */ device, /** @type {number} */ index) =>
       html(
         'button',
         { onclick: () => choose(device), 'aria-current': String(device === chosen) },

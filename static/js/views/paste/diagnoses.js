@@ -2,11 +2,11 @@
 import { html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 
-/** @param {Remark} remark */
+/** @param {Api.Diagnosis} remark */
 const lineTag = ({ line }) =>
   line ? html('small', { class: 'line-tag' }, say('page.remarks.line', { line })) : null;
 
-/** @param {Remark} remark */
+/** @param {Api.Diagnosis} remark */
 function item(remark) {
   const gpus = remark.fits_on?.map((gpu) => html('span', { class: 'tally good' }, gpu));
   const fits = gpus?.length
@@ -15,7 +15,7 @@ function item(remark) {
   return html('li', {}, lineTag(remark), html('div', {}, html('p', {}, remark.message), fits));
 }
 
-/** @param {'diagnoses' | 'warnings' | 'second_warnings'} kind @param {Remark[]} remarks */
+/** @param {'diagnoses' | 'warnings' | 'second_warnings'} kind @param {Api.Diagnosis[]} remarks */
 export function diagnosesCard(kind, remarks) {
   if (!remarks.length) return null;
   return html(

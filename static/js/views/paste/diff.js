@@ -1,36 +1,54 @@
-// What changed between two logs, by kernel.
+// Draws the reply of POST /diff: what changed between two logs, by kernel.
 import { fill, html } from '../../lib/dom.js';
 import { percent, say } from '../../lib/sentences.js';
-import { compareLogs, KINDS, occupancyGain } from './join.js';
+import { createShareButton } from '../../parts/share/button.js';
 import {
-  smallNote,
+  countBadge,
+  isSuggested,
   kernelLink,
   numberOrDash,
-  sharedOf,
-  spillsOf,
   occupancyOf,
-  countBadge,
+  sharedOf,
+  smallNote,
+  spillsOf,
 } from './kernel-cells.js';
+import { diffChoice } from './share-choices.js';
 import { createTable } from './table.js';
 
-/** @type {Record<string, string>} */
-const TONES = { lost: 'error', spills: 'warning', gained: 'good' };
+/** Each kind of change with its class, worst first. @type {Record<Api.KernelChange['kind'], string>} */
+const TONES = {
+  fails: 'error',
+  lost: 'error',
+  spills: 'warning',
+  not_checked: 'warning',
+  gained: 'good',
+  changed: '',
+  added: '',
+  removed: '',
+};
+const KINDS = /** @type {Api.KernelChange['kind'][]} */ (Object.keys(TONES));
+
+/** The kernel in the later log that has it. @param {Api.KernelChange} change */
+const latest = ({ before, after }) => /** @type {Api.Kernel} */ (after ?? before);
+
+/** An added or removed kernel stands on both sides. @param {Api.KernelChange} change */
+const sides = (change) => [change.before ?? latest(change), latest(change)];
 
 /**
  * One text if both logs give the same, else the earlier and the later.
- * @param {KernelChange} change @param {(kernel: Kernel) => string} write
+ * @param {Api.KernelChange} change @param {(kernel: Api.Kernel) => string} write
  */
-function fromTo({ kernel, before = kernel }, write) {
-  const [from, to] = [write(before), write(kernel)];
+function fromTo(change, write) {
+  const [from, to] = sides(change).map(write);
   return from === to ? to : html('strong', {}, say('page.changes.from_to', { from, to }));
 }
 
 /**
- * @param {string} name @param {(kernel: Kernel) => number | null} figure
- * @returns {Column<KernelChange>} sorted by growth
+ * @param {string} name @param {(kernel: Api.Kernel) => number | null} figure
+ * @returns {Column<Api.KernelChange>} sorted by growth
  */
 function figureColumn(name, figure, key = 'page.kernels.bytes') {
-  /** @param {Kernel} kernel */
+  /** @param {Api.Kernel} kernel */
   function write(kernel) {
     const n = figure(kernel);
     return n === null ? numberOrDash(n) : say(key, { n });
@@ -38,52 +56,50 @@ function figureColumn(name, figure, key = 'page.kernels.bytes') {
   return {
     name,
     cell: (change) => fromTo(change, write),
-    value: ({ before, after }) => before && after && (figure(after) ?? 0) - (figure(before) ?? 0),
+    value({ before, after }) {
+      const [old, now] = [before, after].map((kernel) => kernel && figure(kernel));
+      return old === null || now === null ? null : now - old;
+    },
     descending: true,
   };
 }
 
-/** Blocks are counted only where they are of one size. @param {KernelChange} change */
-function verdict({ kind, kernel, before = kernel }) {
-  const [old, now] = [occupancyOf(before), occupancyOf(kernel)];
-  const n = old && now?.threads === old.threads && Math.abs(now.blocks_per_sm - old.blocks_per_sm);
-  if (kind === 'lost' && kernel.result?.failure) return say('page.change.fails');
-  if (n && (kind === 'lost' || kind === 'gained')) return say(`page.change.${kind}_blocks`, { n });
-  return say(`page.change.${kind}`);
+/** What the occupancy column sorts by. @param {Api.KernelChange} change */
+function occupancyGain({ before, after }) {
+  const [old, now] = [before, after].map((kernel) => kernel && occupancyOf(kernel));
+  return old && now && now.occupancy - old.occupancy;
 }
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 function occupancyText(kernel) {
   const level = occupancyOf(kernel);
   if (kernel.result?.failure) return say('page.sweep.fails');
   return level ? percent(level.occupancy) : numberOrDash(null);
 }
 
-/** @param {KernelChange} change */
+/** @param {Api.KernelChange} change */
 function threadsCell(change) {
-  const { kernel, before = kernel } = change;
-  const guessed = [before, kernel].some(({ result, best_block }) => !result && best_block);
   return [
     fromTo(change, (each) => numberOrDash(occupancyOf(each)?.threads ?? null)),
-    smallNote(guessed && say('page.changes.suggested')),
+    smallNote(sides(change).some(isSuggested) && say('page.changes.suggested')),
   ];
 }
 
-/** @type {Column<KernelChange>[]} */
+/** @type {Column<Api.KernelChange>[]} */
 const COLUMNS = [
   {
     name: 'kernel',
-    cell: ({ kernel }) => kernelLink(kernel),
-    value: ({ kernel }) => kernel.display_name,
+    cell: (change) => kernelLink(latest(change)),
+    value: ({ display_name }) => display_name,
   },
   {
     name: 'gpu',
-    cell: ({ kernel }) => kernel.launch.gpu ?? say('page.unknown'),
-    value: ({ kernel }) => kernel.launch.gpu,
+    cell: ({ gpu }) => gpu ?? say('page.unknown'),
+    value: ({ gpu }) => gpu,
   },
   {
     name: 'change',
-    cell: (change) => html('strong', { class: TONES[change.kind] }, verdict(change)),
+    cell: ({ kind, message }) => html('strong', { class: TONES[kind] }, message),
     value: ({ kind }) => KINDS.indexOf(kind),
   },
   figureColumn('registers', ({ launch }) => launch.registers, 'page.changes.count'),
@@ -93,8 +109,9 @@ const COLUMNS = [
   { name: 'occupancy', cell: (change) => fromTo(change, occupancyText), value: occupancyGain },
 ];
 
-/** The changes that have no column. @param {KernelChange} change */
-function otherChanges({ kernel, before = kernel }) {
+/** The changes that have no column. @param {Api.KernelChange} change */
+function otherChanges(change) {
+  const [before, kernel] = sides(change);
   const pairs = Object.entries({
     barriers: [before.launch.barriers, kernel.launch.barriers],
     stack: [before.stack_bytes, kernel.stack_bytes],
@@ -105,27 +122,40 @@ function otherChanges({ kernel, before = kernel }) {
   return smallNote([kernel.result?.failure?.message ?? [], texts].flat().join(' '));
 }
 
-/** @param {Child} [actions] */
+/** @param {Child} actions go beside the Share button */
 export function createDiff(actions) {
   const title = html('div', { class: 'tallies' });
+  const verdict = html('p');
   const help = html('p', { class: 'muted' });
-  const table = createTable((/** @type {KernelChange} */ { kernel }) => kernel, otherChanges);
+  const table = createTable(latest, otherChanges);
+  const failure = html('p', { class: 'error', role: 'alert' });
+  /** @type {ShareChoice[]} */
+  let choices = [];
+  const share = createShareButton(
+    say('page.changes.share'),
+    '',
+    () => choices,
+    () => fill(failure, say('page.unreachable.text')),
+  );
 
-  /** @param {Kernel[]} before @param {Kernel[]} after */
-  function show(before, after) {
-    const { changes, unchanged } = compareLogs(before, after);
-    const count = (/** @type {string} */ kind) => changes.filter((c) => c.kind === kind).length;
+  /** @param {BuildDiff} diff */
+  function show(diff) {
+    const { changes, counts, message } = diff.result;
+    choices = [diffChoice(diff)];
+    fill(failure);
     fill(
       title,
       html('h2', {}, say(changes.length ? 'page.changes' : 'page.changes.none')),
-      KINDS.map((kind) => countBadge(`page.tally.${kind}`, count(kind), TONES[kind])),
-      countBadge('page.tally.same', unchanged),
+      KINDS.map((kind) => countBadge(`page.tally.${kind}`, counts[kind], TONES[kind])),
+      countBadge('page.tally.unchanged', counts.unchanged),
     );
-    const guessed = changes.some(({ kernel }) => !kernel.result && kernel.best_block);
-    fill(help, say(guessed ? 'page.changes.guess' : 'page.changes.help'));
+    fill(verdict, message);
+    const guessed = changes.map(latest).some(isSuggested);
+    fill(help, changes.length > 0 && say(guessed ? 'page.changes.guess' : 'page.changes.help'));
     table.show(changes, COLUMNS);
   }
-  const top = html('div', { class: 'heading' }, title, actions);
-  const element = html('section', { class: 'card stack changes' }, top, help, table.element);
+  const top = html('div', { class: 'heading' }, title, actions, share);
+  const parts = [top, failure, verdict, help, table.element];
+  const element = html('section', { class: 'card stack changes' }, parts);
   return { element, show };
 }

@@ -1,5 +1,5 @@
 // A kernel's figures, as both of its tables read and write them.
-import { go, link } from '../../lib/address.js';
+import { go, link, opensElsewhere } from '../../lib/address.js';
 import { html } from '../../lib/dom.js';
 import { number, say } from '../../lib/sentences.js';
 import { asChanges, withoutOldShapes } from '../../parts/launch/fields.js';
@@ -7,22 +7,25 @@ import { openedKernels } from '../../parts/paste-store.js';
 
 const WARP_SIZE = 32;
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 export const nameOf = (kernel) => kernel.display_name ?? say('page.origin.unnamed');
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 export const sharedOf = ({ launch }) => launch.static_shared + launch.dynamic_shared;
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 export function spillsOf({ spill_stores, spill_loads }) {
   return (spill_stores ?? spill_loads) === null ? null : (spill_stores ?? 0) + (spill_loads ?? 0);
 }
 
-/** @param {Kernel} kernel @returns {KernelOccupancy | null} */
+/** @param {Api.Kernel} kernel @returns {KernelOccupancy | null} */
 export function occupancyOf({ launch: { threads }, result, best_block }) {
   if (!result) return best_block;
   return { threads, blocks_per_sm: result.blocks_per_sm, occupancy: result.occupancy };
 }
+
+/** Whether its block size is only warpfit's suggestion. @param {Api.Kernel} kernel */
+export const isSuggested = ({ result, best_block }) => !result && best_block !== null;
 
 /** @param {number | null} value */
 export const numberOrDash = (value) => (value === null ? say('page.outcome.none') : number(value));
@@ -30,17 +33,17 @@ export const numberOrDash = (value) => (value === null ? say('page.outcome.none'
 /** @param {Child} text */
 export const smallNote = (text, kind = '') => text && html('small', { class: kind }, text);
 
-/** @param {Kernel} kernel @returns {Changes} */
+/** @param {Api.Kernel} kernel @returns {Changes} */
 function occupancyFields({ launch, best_block }) {
   const suggested = launch.threads ? null : (best_block?.threads ?? WARP_SIZE);
-  const fields = asChanges(/** @type {Partial<Launch>} */ (launch));
+  const fields = asChanges(/** @type {Partial<Api.Launch>} */ (launch));
   const changes = { ...fields, ...(suggested && { threads: suggested }) };
   return { ...withoutOldShapes(changes), view: null, pin: null, kernel: null, suggested };
 }
 
 /**
  * The kernel's name, which opens it in Occupancy once it has a GPU.
- * @param {Kernel} kernel
+ * @param {Api.Kernel} kernel
  */
 export function kernelLink(kernel) {
   const attributes = { class: 'name', title: nameOf(kernel) };
@@ -48,7 +51,7 @@ export function kernelLink(kernel) {
   const anchor = link(occupancyFields(kernel), attributes, nameOf(kernel));
   /** Comes before the link's own listener, to add the name. @param {MouseEvent} event */
   function open(event) {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (opensElsewhere(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     go({ ...occupancyFields(kernel), kernel: openedKernels.put(kernel) });

@@ -1,10 +1,11 @@
-// The kernels of one paste: those that cannot run first, then those that spill.
+// The kernels of one paste: with the worst status first.
 import { fill, html } from '../../lib/dom.js';
 import { percent, say } from '../../lib/sentences.js';
 import { RESULT_CELLS } from '../../parts/launch/result-cells.js';
 import { meter } from '../../parts/widgets.js';
 import {
   smallNote,
+  isSuggested,
   kernelLink,
   numberOrDash,
   sharedOf,
@@ -14,7 +15,7 @@ import {
 } from './kernel-cells.js';
 import { collate, createTable } from './table.js';
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 function sharedCell(kernel) {
   const key = kernel.approximate.length ? 'page.kernels.about' : 'page.kernels.bytes';
   const n = kernel.launch.dynamic_shared;
@@ -24,7 +25,7 @@ function sharedCell(kernel) {
   ];
 }
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 function spillsCell(kernel) {
   const { spill_stores, spill_loads, stack_bytes: n } = kernel;
   const bytes = spillsOf(kernel);
@@ -34,7 +35,7 @@ function spillsCell(kernel) {
   return [html('span', { class: 'warning' }, say('page.kernels.spills', values)), stack];
 }
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 function threadsCell({ launch: { threads }, best_block, largest_block: n }) {
   if (threads || !best_block) return numberOrDash(threads);
   return [
@@ -43,7 +44,7 @@ function threadsCell({ launch: { threads }, best_block, largest_block: n }) {
   ];
 }
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 function occupancyCell(kernel) {
   const { result } = kernel;
   const level = occupancyOf(kernel);
@@ -58,7 +59,7 @@ function occupancyCell(kernel) {
   ];
 }
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 function profileCell({ profile }) {
   if (!profile) return numberOrDash(null);
   const { occupancy, achieved_occupancy: n, agrees } = profile;
@@ -69,7 +70,7 @@ function profileCell({ profile }) {
   ];
 }
 
-/** @type {Column<Kernel>[]} */
+/** @type {Column<Api.Kernel>[]} */
 const COLUMNS = [
   { name: 'kernel', cell: kernelLink, value: (kernel) => kernel.display_name },
   {
@@ -89,10 +90,10 @@ const COLUMNS = [
   { name: 'occupancy', cell: occupancyCell, value: (kernel) => occupancyOf(kernel)?.occupancy },
 ];
 
-/** @type {Column<Kernel>} */
+/** @type {Column<Api.Kernel>} */
 const PROFILE = { name: 'profile', cell: profileCell, value: ({ profile }) => profile?.occupancy };
 
-/** @param {Kernel} kernel */
+/** @param {Api.Kernel} kernel */
 function explanation({ result, profile }) {
   if (!result?.failure && !profile?.message) return null;
   const text = smallNote(profile?.message, profile?.agrees === false ? 'warning' : '');
@@ -103,36 +104,37 @@ function explanation({ result, profile }) {
   ];
 }
 
-/** @param {Kernel} kernel */
-const fails = (kernel) => Boolean(kernel.result?.failure);
-/** @param {Kernel} kernel */
-const spills = (kernel) => Boolean(spillsOf(kernel));
-/** @param {Kernel} kernel */
+/** Each status with the class of its count, worst first. @type {Record<Api.Kernel['status'], string>} */
+const TONES = { fails: 'error', spills: 'warning', not_checked: 'warning', runs: '', fine: 'good' };
+const STATUSES = /** @type {Api.Kernel['status'][]} */ (Object.keys(TONES));
+
+/** @param {Api.Kernel} kernel */
 const differs = (kernel) => kernel.profile?.agrees === false;
 
-/** @param {Kernel} a @param {Kernel} b */
-function troubleFirst(a, b) {
-  const byTrouble = Number(fails(b)) - Number(fails(a)) || Number(spills(b)) - Number(spills(a));
-  return byTrouble || collate(a.launch.gpu ?? '', b.launch.gpu ?? '');
+/** @param {Api.Kernel} a @param {Api.Kernel} b */
+function worstFirst(a, b) {
+  const byStatus = STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status);
+  return byStatus || collate(a.launch.gpu ?? '', b.launch.gpu ?? '');
 }
 
 export function createKernels() {
   const title = html('div', { class: 'tallies' });
   const guess = html('p', { class: 'muted' }, say('page.kernels.guess'));
-  const table = createTable((/** @type {Kernel} */ kernel) => kernel, explanation);
+  const table = createTable((/** @type {Api.Kernel} */ kernel) => kernel, explanation);
 
-  /** @param {Kernel[]} kernels */
-  function show(kernels) {
+  /** @param {Api.Kernel[]} kernels @param {Api.KernelSummary} summary */
+  function show(kernels, { counts }) {
     fill(
       title,
       html('h2', {}, say('page.kernels', { n: kernels.length })),
-      countBadge('page.kernels.failing', kernels.filter(fails).length, 'error'),
-      countBadge('page.kernels.spilling', kernels.filter(spills).length, 'warning'),
+      STATUSES.map((status) =>
+        countBadge(`page.kernels.status.${status}`, counts[status], TONES[status]),
+      ),
       countBadge('page.kernels.differing', kernels.filter(differs).length, 'warning'),
     );
-    guess.hidden = !kernels.some(({ result, best_block }) => !result && best_block);
+    guess.hidden = !kernels.some(isSuggested);
     const profiled = kernels.some(({ profile }) => profile);
-    table.show([...kernels].sort(troubleFirst), profiled ? [...COLUMNS, PROFILE] : COLUMNS);
+    table.show([...kernels].sort(worstFirst), profiled ? [...COLUMNS, PROFILE] : COLUMNS);
   }
   const parts = [title, guess, table.element];
   return { element: html('section', { class: 'card stack kernels' }, parts), show };

@@ -1,9 +1,10 @@
 // The Paste view's requests. Its other parts draw what they are given.
 import { api, oncePerKey } from '../../lib/api.js';
 import { knownHost } from '../../parts/host.js';
+import { FIELDS } from '../../parts/launch/fields.js';
 import { pastes } from '../../parts/paste-store.js';
 
-/** Every device pasted since the page was loaded, each once. @type {Map<string, PastedDevice>} */
+/** Every device pasted since the page was loaded, each once. @type {Map<string, Api.PastedDevice>} */
 const seenDevices = new Map();
 
 /** The id of the share that a key names, if it names one. @param {string} key */
@@ -20,8 +21,9 @@ const send = async (body, defaults = {}) => noted(await api('paste', defaults, b
 
 /** @param {string} id */
 async function readSaved(id) {
-  const { result } = await api(`shares/${id}`);
-  return noted({ devices: [], kernels: [], diagnoses: [], warnings: [], ...result, saved: true });
+  const { diff: input, result } = await api(`shares/${id}`);
+  const held = input ? { diff: { input, result } } : result;
+  return noted({ devices: [], kernels: [], diagnoses: [], warnings: [], ...held, saved: true });
 }
 
 /** Gives the very same reply for as long as the paste and the defaults stay the same. */
@@ -33,6 +35,30 @@ export function createReader() {
   });
   return (/** @type {string} */ key, /** @type {Record<string, string>} */ defaults) =>
     read(JSON.stringify([key, defaults]));
+}
+
+/** The daemon works these members of a kernel out again. */
+const DERIVED = ['result', 'status', 'best_block', 'largest_block', 'line'];
+/** @type {Map<string, string | undefined>} */
+const LAUNCH_DEFAULTS = new Map(FIELDS.map(({ name, fallback }) => [name, fallback]));
+
+/** @param {object} object @param {(name: string, value: unknown) => boolean} isImplied */
+const without = (object, isImplied) =>
+  Object.fromEntries(
+    Object.entries(object).filter(([name, value]) => value !== null && !isImplied(name, value)),
+  );
+
+/** The kernels in as few bytes as say the same, so that a long table fits a request. @param {Pasted} pasted */
+export const kernelInputs = ({ kernels }) =>
+  kernels.map((kernel) => ({
+    ...without(kernel, (name) => DERIVED.includes(name)),
+    launch: without(kernel.launch, (name, value) => String(value) === LAUNCH_DEFAULTS.get(name)),
+  }));
+
+/** @param {Pasted} first @param {Pasted} second @returns {Promise<BuildDiff>} */
+export async function requestDiff(first, second) {
+  const input = { old: { kernels: kernelInputs(first) }, new: { kernels: kernelInputs(second) } };
+  return { input, result: await api('diff', {}, input) };
 }
 
 /** @param {string} gpu @returns {Promise<Properties>} */

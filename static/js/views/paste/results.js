@@ -14,7 +14,8 @@ function otherWarnings({ warnings, devices }) {
   return warnings.filter(({ message }) => !said.includes(message));
 }
 
-function comparisonActions() {
+/** They need both logs, which a share of a diff does not hold. */
+function logActions() {
   const swap = () => go({ paste: query().get('against'), against: query().get('paste') });
   return [
     button(say('page.changes.swap'), swap, 'plain'),
@@ -25,16 +26,17 @@ function comparisonActions() {
 /** @param {HTMLElement} controls go above the kernels @param {DeviceSources} sources */
 export function createResults(controls, sources) {
   const kernels = createKernels();
-  const changes = createDiff(comparisonActions());
+  const actions = logActions();
+  const changes = createDiff(actions);
   const remarks = html('div', { class: 'part' });
   const devices = html('div', { class: 'part' });
   const parts = [remarks, controls, changes.element, kernels.element, devices];
-  /** @type {{first?: Pasted, second?: Pasted}} */
+  /** @type {Partial<PasteResults>} */
   let drawn = {};
   controls.hidden = changes.element.hidden = kernels.element.hidden = true;
 
-  /** @param {Pasted} first @param {Pasted | undefined} second @param {PropertyGroup[]} groups */
-  function show(first, second, groups) {
+  /** @param {PasteResults} results @param {Api.PropertyGroup[]} groups */
+  function show({ first, second, diff }, groups) {
     controls.hidden = !first.kernels.length;
     if (first === drawn.first && second === drawn.second) return;
     fill(
@@ -43,10 +45,11 @@ export function createResults(controls, sources) {
       diagnosesCard('warnings', otherWarnings(first)),
       diagnosesCard('second_warnings', second?.warnings ?? []),
     );
-    changes.element.hidden = !second;
-    kernels.element.hidden = Boolean(second) || !first.kernels.length;
-    if (second) changes.show(first.kernels, second.kernels);
-    else kernels.show(first.kernels);
+    changes.element.hidden = !diff;
+    kernels.element.hidden = Boolean(diff) || !first.kernels.length;
+    for (const action of actions) action.hidden = !second;
+    if (diff) changes.show(diff);
+    else if (first.summary) kernels.show(first.kernels, first.summary);
     if (!drawn.first)
       fill(devices, first.devices.length > 0 && createDevices(first.devices, groups, sources));
     drawn = { first, second };

@@ -1,25 +1,23 @@
 // What can be saved of the pastes on show.
 import { say } from '../../lib/sentences.js';
 import { deviceName } from './device-values.js';
+import { kernelInputs } from './requests.js';
 
-/** The daemon works these out again, and a long table would not fit a request with them. */
-const DERIVED = ['result', 'best_block', 'largest_block', 'line'];
+/** @param {BuildDiff} diff @returns {ShareChoice} */
+export const diffChoice = ({ input }) => ({ kind: 'diff', content: () => input });
 
-/** @param {Kernel} kernel */
-const essentials = (kernel) =>
-  Object.fromEntries(Object.entries(kernel).filter(([name]) => !DERIVED.includes(name)));
-
-/** @param {Pasted[]} replies @returns {ShareChoice[]} */
-export function shareChoices(replies) {
-  const tables = replies.flatMap(({ kernels }, index) => {
+/** @param {PasteResults} results @returns {ShareChoice[]} */
+export function shareChoices({ first, second, diff }) {
+  const tables = [first, second].flatMap((pasted, index) => {
+    if (!pasted?.kernels.length) return [];
     const key = index ? 'page.share.choice.second_kernels' : 'page.share.choice.kernels';
-    const label = say(key, { n: kernels.length });
-    return kernels.length ? { kind: 'kernels', label, content: () => kernels.map(essentials) } : [];
+    const label = say(key, { n: pasted.kernels.length });
+    return { kind: 'kernels', label, content: () => kernelInputs(pasted) };
   });
-  const devices = (replies[0]?.devices ?? []).map((device, index) => ({
+  const devices = first.devices.map((device, index) => ({
     kind: 'device',
     label: say('page.device.numbered', { n: index + 1, name: deviceName(device) }),
     content: () => device,
   }));
-  return [...tables, ...devices];
+  return [...(diff ? [diffChoice(diff)] : []), ...tables, ...devices];
 }

@@ -11,12 +11,12 @@ import { deviceName, has, marksOf } from './device-values.js';
 /** These tell cards apart, and say nothing of what they can do. */
 const UNCOMPARED = /^(name|index|uuid|peer_access|pci_.*)$/;
 
-/** @param {Properties[]} pair @param {Property} property */
+/** @param {Properties[]} pair @param {Api.Property} property */
 function differs(pair, { name }) {
   return `${pair[0][name]}` !== `${pair[1][name]}`;
 }
 
-/** Sizes that differ but round alike are given in bytes. @param {Properties[]} pair @param {Property} property */
+/** Sizes that differ but round alike are given in bytes. @param {Properties[]} pair @param {Api.Property} property */
 function row(pair, property) {
   const { name, label, unit, meaning } = property;
   const different = differs(pair, property);
@@ -29,7 +29,7 @@ function row(pair, property) {
   return html('tr', { class: different && 'differs' }, heading, cells);
 }
 
-/** @param {Properties[]} pair @param {PropertyGroup} group */
+/** @param {Properties[]} pair @param {Api.PropertyGroup} group */
 function groupRows(pair, { label, properties }) {
   const heading = html('tr', {}, html('th', { scope: 'rowgroup', colspan: 3 }, label));
   return html(
@@ -40,7 +40,7 @@ function groupRows(pair, { label, properties }) {
   );
 }
 
-/** @param {Properties[]} pair @param {PropertyGroup[]} legend */
+/** @param {Properties[]} pair @param {Api.PropertyGroup[]} legend */
 function comparison(pair, legend) {
   const groups = filterGroups(
     legend,
@@ -56,12 +56,12 @@ function comparison(pair, legend) {
   ];
 }
 
-/** @param {PastedDevice} device @param {PropertyGroup[]} groups @param {DeviceSources} sources */
+/** @param {Api.PastedDevice} device @param {Api.PropertyGroup[]} groups @param {DeviceSources} sources */
 export function createSideBySide(device, groups, sources) {
   const { select, load, choose } = createGpuPicker();
   const pastedGroup = html('optgroup', { label: say('page.beside.pasted') });
   const outcome = html('div', { class: 'stack' });
-  /** @type {PastedDevice[]} */
+  /** @type {Api.PastedDevice[]} */
   let others = [];
   let latest = 0;
 

@@ -42,7 +42,7 @@ function createFilter(onChange) {
   }
   const drawChips = () => patch(chips, gpus.length > 1 && ['', ...gpus].map(chip));
 
-  /** @param {Kernel[]} kernels */
+  /** @param {Api.Kernel[]} kernels */
   function offer(kernels) {
     gpus = [...new Set(kernels.map(({ launch }) => launch.gpu ?? ''))].filter(Boolean);
     gpus.sort(collate);
@@ -50,7 +50,7 @@ function createFilter(onChange) {
     drawChips();
   }
 
-  /** @returns {(kernel: Kernel) => boolean} */
+  /** @returns {(kernel: Api.Kernel) => boolean} */
   function test() {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
     return ({ name, display_name, launch: { gpu } }) =>
@@ -93,7 +93,7 @@ function createPager(onTurn) {
 
 /**
  * @template Row
- * @param {(row: Row) => Kernel} kernelOf
+ * @param {(row: Row) => Api.Kernel} kernelOf
  * @param {(row: Row) => Child} [noteOf] sentences for a line of their own under the row
  */
 export function createTable(kernelOf, noteOf) {

@@ -1,57 +1,23 @@
-// The reply of POST /paste, and what the Paste view makes of it.
-
-interface Kernel {
-  name: string | null;
-  display_name: string | null;
-  source: string;
-  line: number | null;
-  launch: {
-    gpu: string | null;
-    threads: number | null;
-    registers: number;
-    static_shared: number;
-    dynamic_shared: number;
-    barriers: number;
-  };
-  spill_stores: number | null;
-  spill_loads: number | null;
-  stack_bytes: number | null;
-  approximate: string[];
-  result: Result | null;
-  best_block: { threads: number; blocks_per_sm: number; occupancy: number } | null;
-  largest_block: number | null;
-  profile: {
-    occupancy: number | null;
-    achieved_occupancy: number | null;
-    agrees: boolean | null;
-    message: string | null;
-  } | null;
-}
-
-/** Any GPU's properties, under the names of the legend. */
-interface Properties {
-  name?: string | null;
-  [property: string]: unknown;
-}
-
-interface PastedDevice extends Properties {
-  compute_capability: string;
-  inferred: string[];
-  flags: { name: string; message: string }[];
-}
-
-interface Remark extends Message {
-  line: number | null;
-  fits_on?: string[] | null;
-}
-
-interface Pasted {
-  /** Read from a share, which keeps no text for the defaults to act on. */
+/** What was read from a paste, or from a share of kernels, a diff or a device. */
+interface Pasted extends Omit<Api.Paste, 'summary'> {
+  summary?: Api.KernelSummary;
+  /** A share keeps no text for the defaults to act on. */
   saved?: boolean;
-  devices: PastedDevice[];
-  kernels: Kernel[];
-  diagnoses: Remark[];
-  warnings: Remark[];
+  /** All that a share of a diff holds. */
+  diff?: BuildDiff;
+}
+
+/** A request to POST /diff, and its reply. */
+interface BuildDiff {
+  input: Api.DiffInput;
+  result: Api.Diff;
+}
+
+/** What the view has on show. */
+interface PasteResults {
+  first: Pasted;
+  second?: Pasted;
+  diff?: BuildDiff;
 }
 
 /** How a kernel fares at its own block size, or else at the suggested one. */
@@ -59,14 +25,6 @@ interface KernelOccupancy {
   threads: number | null;
   blocks_per_sm: number;
   occupancy: number;
-}
-
-/** One kernel in two logs; `kernel` is the later of the two that there are. */
-interface KernelChange {
-  kind: string;
-  kernel: Kernel;
-  before?: Kernel;
-  after?: Kernel;
 }
 
 interface Column<Row> {
@@ -81,7 +39,7 @@ interface Column<Row> {
 
 /** Where a device finds others to stand beside. */
 interface DeviceSources {
-  pasted(): PastedDevice[];
+  pasted(): Api.PastedDevice[];
   lookUp(gpu: string): Promise<Properties>;
-  read(body: Blob): Promise<PastedDevice[]>;
+  read(body: Blob): Promise<Api.PastedDevice[]>;
 }

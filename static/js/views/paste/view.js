@@ -3,13 +3,13 @@ import { go, query } from '../../lib/address.js';
 import { Problem } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
-import { legend } from '../../parts/device-properties.js';
+import { propertyGroups } from '../../parts/device-properties.js';
 import { createPasteBox } from '../../parts/paste-box.js';
 import { openPaste, pastes } from '../../parts/paste-store.js';
 import { errorNotice, messageOf, notice } from '../../parts/widgets.js';
 import { createDefaults, defaultsInQuery } from './defaults.js';
 import { guideCard } from './guide.js';
-import { createReader, deviceSources, savedId } from './requests.js';
+import { createReader, deviceSources, requestDiff, savedId } from './requests.js';
 import { createResults } from './results.js';
 import { shareChoices } from './share-choices.js';
 
@@ -55,37 +55,42 @@ export function createView() {
   const content = html('div', { class: 'part' });
   const box = createPasteBox(say('page.box'), openPaste);
   const element = html('div', { class: 'stack paste' }, box, status, content);
-  /** @type {{key: string, report: ReturnType<typeof createResults>} | undefined} */
+  /** @type {{key: string, results: ReturnType<typeof createResults>} | undefined} */
   let current;
-  /** @type {Pasted[]} */
-  let replies = [];
+  /** @type {PasteResults | undefined} */
+  let shown;
   let latest = 0;
 
   /** Each paste starts with a table of its own. @param {string} key */
-  function reportFor(key) {
+  function resultsFor(key) {
     if (current?.key !== key) {
-      current = { key, report: createResults(controls, deviceSources) };
-      replies = [];
-      fill(content, current.report.element);
+      current = { key, results: createResults(controls, deviceSources) };
+      shown = undefined;
+      fill(content, current.results.element);
       fill(status, html('p', { class: 'card muted', role: 'status' }, say('page.paste.reading')));
     }
-    return current.report;
+    return current.results;
   }
 
   /** @param {Child} reason */
   function showGuide(reason) {
     current = undefined;
-    replies = [];
+    shown = undefined;
     fill(status, reason);
     fill(content, guideCard());
   }
 
-  /** A second log that is of no use leaves the first on show. @param {string | undefined} key */
-  async function readOther(key) {
+  /**
+   * A second log that cannot be compared leaves the first on show.
+   * @param {Promise<Pasted>} reading the first log @param {string | undefined} key of the second
+   */
+  async function compareWith(reading, key) {
     if (!key) return {};
     try {
-      const second = await readSecond(key, defaultsInQuery());
-      return second.kernels.length ? { second } : { failure: say('page.changes.no_kernels') };
+      const [first, second] = await Promise.all([reading, readSecond(key, defaultsInQuery())]);
+      if (!second.kernels.length) return { failure: say('page.changes.no_kernels') };
+      const isKnown = first === shown?.first && second === shown.second;
+      return { second, diff: isKnown ? shown?.diff : await requestDiff(first, second) };
     } catch (error) {
       return { failure: messageOf(error) };
     }
@@ -93,19 +98,20 @@ export function createView() {
 
   /** @param {string} key @param {() => boolean} wanted */
   async function draw(key, wanted) {
-    const report = reportFor(key);
-    const [first, { second, failure }, { groups }] = await Promise.all([
-      readFirst(key, defaultsInQuery()),
-      readOther(heldKey('against')),
-      legend(),
+    const results = resultsFor(key);
+    const reading = readFirst(key, defaultsInQuery());
+    const [first, { second, diff, failure }, { groups }] = await Promise.all([
+      reading,
+      compareWith(reading, heldKey('against')),
+      propertyGroups(),
       defaults.load(),
     ]);
     if (!wanted()) return;
     fill(status);
     fill(secondFailure, failure);
-    replies = second ? [first, second] : [first];
-    defaults.fit(replies.filter(({ saved }) => !saved));
-    report.show(first, second, groups);
+    shown = { first, second, diff: first.diff ?? diff };
+    defaults.fit([first, second ?? []].flat().filter(({ saved }) => !saved));
+    results.show(shown, groups);
   }
 
   /** @param {unknown} error */
@@ -135,5 +141,5 @@ export function createView() {
     await draw(key, wanted).catch((error) => wanted() && showProblem(error));
     if (wanted()) element.ariaBusy = 'false';
   }
-  return { element, update, leave: scroll.leave, share: () => shareChoices(replies) };
+  return { element, update, leave: scroll.leave, share: () => (shown ? shareChoices(shown) : []) };
 }

@@ -31,7 +31,7 @@ function list(kind, pairs) {
   return html('dl', { class: kind }, entries);
 }
 
-/** A size on the scale of shared memory is given to the byte as well. @param {Run} run */
+/** A size on the scale of shared memory is given to the byte as well. @param {Api.Run} run */
 export function drawFigures({ figures, figure_labels }) {
   const pairs = (figure_labels ?? []).flatMap(({ name, label, unit }) => {
     const n = figures?.[name] ?? 0;
@@ -63,7 +63,7 @@ function difference([own, other], unit) {
   return [html('span', {}, text), html('small', {}, unit !== 'percent' && change(own, other))];
 }
 
-/** @param {Run[]} runs */
+/** @param {Api.Run[]} runs */
 export function compareFigures(runs) {
   const labels = new Map(runs.flatMap((run) => run.figure_labels ?? []).map((l) => [l.name, l]));
   const heads = [
@@ -93,7 +93,7 @@ export function compareFigures(runs) {
   );
 }
 
-/** @param {Run} run */
+/** @param {Api.Run} run */
 export function drawConditions(run) {
   const facts = Object.entries(run.environment ?? {}).map(([name, value]) => {
     const term = `page.environment.${name}`;

@@ -6,7 +6,7 @@ import { drawPlots } from './charts/draw.js';
 import { compareFigures, drawConditions, drawFigures } from './figures.js';
 import { nameOf } from './selection.js';
 
-/** @param {Run} run */
+/** @param {Api.Run} run */
 const warnings = ({ conclusive, environment }) => [
   conclusive === false && html('p', { class: 'warning' }, say('page.run.inconclusive')),
   environment?.busy === true && html('p', { class: 'warning' }, say('page.run.busy')),
@@ -22,7 +22,7 @@ function drawVerdict(verdict) {
   return html('div', {}, html('h2', {}, lead), html('p', {}, verdict.slice(lead.length)));
 }
 
-/** @param {Run} run @param {Run} [other] */
+/** @param {Api.Run} run @param {Api.Run} [other] */
 export function drawFinding(run, other) {
   if (run.status !== 'done') return notice(say(`page.run.${run.status}`), run.error?.message ?? '');
   const runs = other ? [run, other] : [run];

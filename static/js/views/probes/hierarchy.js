@@ -71,14 +71,16 @@ const LEVELS = [
  */
 function read(selection, gauge, figure = gauge?.figure ?? '', sentence = gauge?.sentence) {
   const run = partOf(selection, gauge?.probe ?? '');
-  const value = run?.figures?.[figure] ?? environmentOf(selection.parts)?.[figure];
+  /** @type {Record<string, unknown> | null | undefined} */
+  const environment = environmentOf(selection.parts);
+  const value = run?.figures?.[figure] ?? environment?.[figure];
   if (typeof value !== 'number') return undefined;
   const unit = run?.figure_labels?.find(({ name }) => name === figure)?.unit ?? 'bytes';
   const text = measurement(value, unit);
   return { run, value, text: sentence ? say(sentence, { value: text }) : text };
 }
 
-/** @param {Run | undefined} run @param {Attributes} attributes @param {Child[]} children */
+/** @param {Api.Run | undefined} run @param {Attributes} attributes @param {Child[]} children */
 const linked = (run, attributes, ...children) =>
   run
     ? link({ probe: run.probe, run: run.id }, attributes, children)

@@ -4,7 +4,7 @@ import { html } from '../../lib/dom.js';
 import { say, time } from '../../lib/sentences.js';
 import { createPagedList } from '../../parts/paged-list.js';
 
-/** @param {Run} run */
+/** @param {Api.Run} run */
 function mark({ source, status }) {
   if (source === 'imported') return html('span', { class: 'badge' }, say('page.source.imported'));
   return html('small', { class: status === 'failed' && 'error' }, say(`page.status.${status}`));
@@ -14,7 +14,7 @@ export function createHistory() {
   /** @type {(string | number | undefined)[]} */
   let shown = [];
 
-  /** @param {Run} run */
+  /** @param {Api.Run} run */
   function row(run) {
     const { id, probe, status, created_at } = run;
     const open = link(

@@ -2,18 +2,17 @@
 import { go } from '../../lib/address.js';
 import { api } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
-import { acceptDrops } from '../../lib/drop.js';
 import { say } from '../../lib/sentences.js';
 import { offWhenReadOnly } from '../../parts/access.js';
-import { button, messageOf } from '../../parts/widgets.js';
+import { createFileChooser } from '../../parts/file-chooser.js';
+import { messageOf } from '../../parts/widgets.js';
 
 const MAX_BYTES = 2 ** 20;
 const COMMAND = 'warpfit-gpu run all > run.json';
 
 /** @param {HTMLElement} zone where a file may be dropped */
 export function createImport(zone) {
-  const input = html('input', { type: 'file', hidden: true });
-  const choose = button(say('page.upload.choose'), () => input.click());
+  const { choose, input } = createFileChooser(say('page.upload.choose'), zone, take);
   const failure = html('p', { class: 'error', role: 'alert' });
 
   /** @param {string} text */
@@ -22,14 +21,13 @@ export function createImport(zone) {
     failure.scrollIntoView({ block: 'nearest' });
   }
 
-  /** @param {File | undefined} file */
+  /** @param {File} file */
   async function take(file) {
-    if (!file) return;
     const { name, size } = file;
     fill(failure);
     if (size > MAX_BYTES) return refuse(say('page.upload.too_large', { name, limit: MAX_BYTES }));
     try {
-      /** @type {Run} */
+      /** @type {Api.Run} */
       const { probe, id } = await api('runs/import', {}, file);
       if (zone.isConnected) go({ probe: probe === 'all' ? null : probe, run: id });
     } catch (error) {
@@ -37,8 +35,6 @@ export function createImport(zone) {
     }
   }
 
-  input.onchange = () => take(input.files?.[0]).finally(() => (input.value = ''));
-  acceptDrops(zone, take);
   return html(
     'section',
     { class: 'card upload' },

@@ -12,7 +12,7 @@ export function createMenu() {
   const pages = html('ul', { class: 'rows' });
   const sources = html('div', { class: 'sources' });
 
-  /** @param {Probe[]} probes @param {string} chosen @param {boolean} hasGpu @param {Run} [shown] */
+  /** @param {Api.Probe[]} probes @param {string} chosen @param {boolean} hasGpu @param {Api.Run} [shown] */
   function show(probes, chosen, hasGpu, shown) {
     const whole = shown?.probe === 'all' ? shown.id : shown?.part_of;
     const run = query().get('run') ? ((shown ? whole : savedRuns()) ?? null) : null;

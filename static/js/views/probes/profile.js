@@ -6,7 +6,7 @@ import { say } from '../../lib/sentences.js';
 import { drawHierarchy } from './hierarchy.js';
 import { partOf, RECORDED, savedRuns, withLaterProbes } from './selection.js';
 
-/** @param {Probe} probe @param {RunSelection} selection */
+/** @param {Api.Probe} probe @param {RunSelection} selection */
 function drawAnswer({ name, title, question }, selection) {
   const run = partOf(selection, name);
   const awaited = !run && selection.run && isActive(selection.run);
@@ -39,7 +39,7 @@ function invitation() {
   );
 }
 
-/** @param {Probe[]} probes @param {RunSelection} selection @param {RunSelection} [other] */
+/** @param {Api.Probe[]} probes @param {RunSelection} selection @param {RunSelection} [other] */
 export function drawProfile(probes, selection, other) {
   const { run, parts } = selection;
   const ended = run && !isActive(run) && run.status !== 'done';

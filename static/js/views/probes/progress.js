@@ -19,7 +19,7 @@ export function createProgress() {
     count,
     stop,
   );
-  /** @type {Run | undefined} */
+  /** @type {Api.Run | undefined} */
   let shown;
 
   async function cancel() {
@@ -30,7 +30,7 @@ export function createProgress() {
     }
   }
 
-  /** @param {Run | undefined} run @param {number} total how many probes there are */
+  /** @param {Api.Run | undefined} run @param {number} total how many probes there are */
   function show(run, total = 0) {
     shown = run;
     element.hidden = !run || !isActive(run);

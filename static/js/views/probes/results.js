@@ -11,10 +11,10 @@ import { partOf, readLatest, readRun, RECORDED, savedRuns, selectionOf } from '.
 import { shareChoices } from './share-choices.js';
 import { createToolbar } from './toolbar.js';
 
-/** @typedef {{probes: Probe[], probe: string, device?: Device, onState(selection: RunSelection): void}} Setting
+/** @typedef {{probes: Api.Probe[], probe: string, device?: Api.Device, onState(selection: RunSelection): void}} Setting
  * `onState` hears each new state of what is on show. */
 
-/** With no run named: the GPU's latest runs, or without a GPU the recording. @param {Device} [device] */
+/** With no run named: the GPU's latest runs, or without a GPU the recording. @param {Api.Device} [device] */
 function readSelection(device) {
   const id = query().get('run');
   return !id && device ? readLatest(device) : readRun(id || RECORDED);

@@ -6,7 +6,7 @@ import { say } from '../../lib/sentences.js';
 import { whyNoProbes } from '../../parts/host.js';
 import { messageOf } from '../../parts/widgets.js';
 
-/** @param {Probe} probe @param {Probe['parameters'][number]} parameter */
+/** @param {Api.Probe} probe @param {Api.Probe['parameters'][number]} parameter */
 function createParameter(probe, { name, description, default: fallback }) {
   const key = `${probe.name}.${name}`;
   const input = html('input', { placeholder: String(fallback ?? ''), autocomplete: 'off' });
@@ -23,7 +23,7 @@ function createParameter(probe, { name, description, default: fallback }) {
   return { name, key, input, error, element };
 }
 
-/** @param {Device[]} devices */
+/** @param {Api.Device[]} devices */
 function createDevicePicker(devices) {
   const options = devices.map(({ index, name, unavailable }) =>
     html('option', { value: index, disabled: Boolean(unavailable) }, `${index} · ${name}`),
@@ -37,17 +37,17 @@ function createDevicePicker(devices) {
   return select;
 }
 
-/** @param {Probe} probe */
+/** @param {Api.Probe} probe */
 const heading = ({ title, question }) =>
   html('div', {}, html('h2', {}, title), html('p', { class: 'muted' }, question));
 
-/** For a probe that cannot be run here. @param {Probe} probe */
+/** For a probe that cannot be run here. @param {Api.Probe} probe */
 export const createHeading = (probe) => ({
   element: html('div', { class: 'card launcher' }, heading(probe)),
   update() {},
 });
 
-/** @param {Probe} probe @param {Host} host */
+/** @param {Api.Probe} probe @param {Api.Host} host */
 export function createRunForm(probe, host) {
   const isAll = probe.name === 'all';
   const reason = whyNoProbes(host);

@@ -6,13 +6,13 @@ import { quantity } from '../../lib/units.js';
 
 export const RECORDED = 'recorded';
 
-/** @param {Run} run */
+/** @template {Api.RunSummary & {results?: Api.Run[]}} Run @param {Run} run */
 export const partsOf = (run) => (run.probe === 'all' ? (run.results ?? []) : [run]);
 
 /** @param {RunSelection | undefined} selection @param {string} probe */
 export const partOf = (selection, probe) => selection?.parts.find((part) => part.probe === probe);
 
-/** Describes a probe that only a later release has. @param {string} name @returns {Probe} */
+/** Describes a probe that only a later release has. @param {string} name @returns {Api.Probe} */
 export const laterProbe = (name) => ({
   name,
   title: name,
@@ -20,7 +20,7 @@ export const laterProbe = (name) => ({
   parameters: [],
 });
 
-/** This release's probes, then any others that the runs hold. @param {Probe[]} probes @param {Run[]} runs */
+/** This release's probes, then any others that the runs hold. @param {Api.Probe[]} probes @param {Api.Run[]} runs */
 export function withLaterProbes(probes, runs) {
   const names = new Set(runs.map(({ probe }) => probe));
   for (const { name } of probes) names.delete(name);
@@ -29,26 +29,26 @@ export function withLaterProbes(probes, runs) {
 
 /**
  * The query that lists a probe's runs. The daemon filters only by the probes that it has.
- * @param {Probe[]} probes @param {string} probe @returns {Record<string, string>}
+ * @param {Api.Probe[]} probes @param {string} probe @returns {Record<string, string>}
  */
 export const filterOf = (probes, probe) =>
   probe === 'all' || probes.some(({ name }) => name === probe) ? { probe } : {};
 
-/** @param {Run[]} runs */
+/** @param {Api.RunSummary[]} runs */
 export const environmentOf = (runs) => runs.find((run) => run.environment)?.environment;
 
-/** Says where a run is from, whatever else it says. @param {Run} run */
+/** Says where a run is from, whatever else it says. @param {Api.RunSummary} run */
 export function nameOf(run) {
   const gpu = environmentOf([run, ...partsOf(run)])?.gpu ?? say(`page.status.${run.status}`);
   return say(`page.name.${run.source}`, { id: run.id, gpu: quantity(gpu) });
 }
 
-/** @param {Run} run @returns {RunSelection} */
+/** @param {Api.Run} run @returns {RunSelection} */
 export const selectionOf = (run) => ({ run, parts: partsOf(run), name: nameOf(run) });
 
 /** One run, or several with commas between, which make a profile. @param {string} ids @returns {Promise<RunSelection>} */
 export async function readRun(ids) {
-  /** @type {Run[]} */
+  /** @type {Api.Run[]} */
   const parts = await Promise.all(
     ids.split(',').map((id) => api(`runs/${encodeURIComponent(id)}`)),
   );
@@ -62,7 +62,7 @@ export function savedRuns() {
   return ids?.startsWith('saved-') ? ids : undefined;
 }
 
-/** @param {Device} device @returns {Promise<RunSelection>} */
+/** @param {Api.Device} device @returns {Promise<RunSelection>} */
 export async function readLatest({ index, name }) {
   const { results } = await api('profile', { device: String(index) });
   return { parts: results, name: say('page.name.latest', { gpu: name }) };

@@ -2,7 +2,7 @@
 import { say } from '../../lib/sentences.js';
 import { partOf } from './selection.js';
 
-/** @param {(Run | undefined)[]} runs */
+/** @param {(Api.Run | undefined)[]} runs */
 const finished = (runs) => runs.flatMap((run) => (run?.status === 'done' ? run.id : []));
 
 /** The finished runs of one probe; for the profile, the run of them all or else its parts. @param {RunSelection | undefined} selection @param {string} probe */
@@ -11,7 +11,7 @@ function idsOf(selection, probe) {
   return finished(selection?.run?.status === 'done' ? [selection.run] : (selection?.parts ?? []));
 }
 
-/** @param {string} name @param {Run['id'][]} ids @param {Values} [values] @returns {ShareChoice[]} */
+/** @param {string} name @param {Api.Run['id'][]} ids @param {Values} [values] @returns {ShareChoice[]} */
 function offer(name, ids, values) {
   const label = say(`page.share.choice.${name}`, values);
   return ids.length ? [{ kind: 'runs', label, content: () => ids }] : [];

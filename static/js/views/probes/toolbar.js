@@ -21,15 +21,14 @@ function download(id, kind) {
   return html('a', { href, download: true, 'aria-label': label, title: label }, format);
 }
 
-/** @param {Run} run */
+/** @param {Api.Run} run */
 function origin({ source, created_at }) {
   if (source === 'measured') return html('small', {}, time(created_at));
   return html('small', { class: 'warning' }, say(`page.source.${source}.text`));
 }
 
-/** The latest finished runs, as pairs of id and text. @param {Probe[]} probes @param {string} probe */
+/** The latest finished runs, as pairs of id and text. @param {Api.Probe[]} probes @param {string} probe */
 async function listChoices(probes, probe) {
-  /** @type {{runs: Run[]}} */
   const { runs } = await api('runs', { ...filterOf(probes, probe), limit: CHOICES });
   return runs
     .filter((run) => run.status === 'done' && run.probe === probe)
@@ -67,7 +66,7 @@ export function createToolbar() {
     select.value = versus;
   }
 
-  /** @param {Probe[]} probes @param {RunSelection} selection @param {RunSelection} [other] */
+  /** @param {Api.Probe[]} probes @param {RunSelection} selection @param {RunSelection} [other] */
   async function show(probes, selection, other) {
     const { run, name, parts } = selection;
     const [turn, id] = [++turns, downloadable(selection)];

@@ -1,8 +1,8 @@
 /** What the view shows: one run, a run of every probe, or a GPU's latest runs. */
 interface RunSelection {
   /** Absent for the latest runs. */
-  run?: Run;
-  parts: Run[];
+  run?: Api.Run;
+  parts: Api.Run[];
   name: string;
 }
 
@@ -12,9 +12,4 @@ interface Gauge {
   figure: string;
   sentence?: string;
   notes?: [string | null, string][];
-}
-
-interface Run {
-  /** The titles of plots that an import left out. */
-  omitted_plots?: string[];
 }

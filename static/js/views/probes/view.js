@@ -10,9 +10,8 @@ import { createResults } from './results.js';
 import { createHeading, createRunForm } from './run-form.js';
 import { filterOf, laterProbe, withLaterProbes } from './selection.js';
 
-/** The profile, then each probe. @param {Host} host */
+/** The profile, then each probe. @param {Api.Host} host */
 async function loadPages(host) {
-  /** @type {{probes: Probe[]}} */
   const { probes } = await api('probes');
   const [title, question] = [say('page.probes.profile'), say('page.probes.profile.question')];
   const pages = [{ name: 'all', title, question, parameters: [] }, ...probes].map((probe) => ({

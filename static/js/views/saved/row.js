@@ -6,7 +6,7 @@ import { percent, say, time } from '../../lib/sentences.js';
 import { isReadOnly } from '../../parts/access.js';
 import { button, messageOf } from '../../parts/widgets.js';
 
-/** @param {Launch} launch */
+/** @param {Api.Launch} launch */
 function inputsOf(launch) {
   const { gpu, threads, registers } = launch;
   const shared = launch.static_shared + launch.dynamic_shared + launch.shared_per_thread * threads;
@@ -14,14 +14,16 @@ function inputsOf(launch) {
   return say('page.saved.launch', { gpu: name, threads, registers, shared });
 }
 
-/** @param {Share} share @param {string} title */
+/** @param {Api.Share} share @param {string} title */
 function description({ id, kind, note, summary, created_at, launch, result }, title) {
   const facts = [say(`page.kind.${kind}`), launch && inputsOf(launch), time(created_at)];
   return link(
     `s/${id}`,
     {},
     html('h2', {}, title),
-    launch && html('strong', { class: result.failure && 'error' }, percent(result.occupancy)),
+    result &&
+      'occupancy' in result &&
+      html('strong', { class: result.failure && 'error' }, percent(result.occupancy)),
     note && html('p', { class: 'note' }, note),
     summary && html('p', {}, summary),
     html('small', {}, facts.filter(Boolean).join(' · ')),
@@ -37,7 +39,7 @@ async function deleteShare(id) {
   }
 }
 
-/** @param {Share} share @param {(row: HTMLElement, title: string) => void} onDeleted */
+/** @param {Api.Share} share @param {(row: HTMLElement, title: string) => void} onDeleted */
 export function createRow(share, onDeleted) {
   const title = share.title || say(`page.kind.${share.kind}`);
   const start = button(say('page.saved.delete'), ask, 'plain');

@@ -1,10 +1,10 @@
 import { go, link, query, visitPath } from '../../lib/address.js';
 import { api } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
-import { acceptDrops } from '../../lib/drop.js';
 import { say } from '../../lib/sentences.js';
 import { watchToken } from '../../lib/token.js';
 import { knownAccess, offWhenReadOnly, signIn } from '../../parts/access.js';
+import { createFileChooser } from '../../parts/file-chooser.js';
 import { createPagedList } from '../../parts/paged-list.js';
 import { forgetShare } from '../../parts/share/open.js';
 import { button, messageOf, notice } from '../../parts/widgets.js';
@@ -24,11 +24,11 @@ function empty() {
 
 /** Imports an export, and opens it. @param {HTMLElement} zone where one may be dropped @param {HTMLElement} status */
 function createImport(zone, status) {
-  const input = html('input', { type: 'file', accept: '.json,application/json', hidden: true });
+  const accept = '.json,application/json';
+  const { choose, input } = createFileChooser(say('page.saved.import'), zone, take, { accept });
 
-  /** @param {File | undefined} file */
+  /** @param {File} file */
   async function take(file) {
-    if (!file) return;
     try {
       const { id } = await api('shares/import', {}, file);
       if (zone.isConnected) visitPath(`s/${id}`);
@@ -38,9 +38,6 @@ function createImport(zone, status) {
     }
   }
 
-  input.onchange = () => take(input.files?.[0]).finally(() => (input.value = ''));
-  acceptDrops(zone, take);
-  const choose = button(say('page.saved.import'), () => input.click());
   return [choose, input, offWhenReadOnly(choose)];
 }
 
@@ -56,7 +53,7 @@ export function createView() {
   const status = html('p', { role: 'status', tabindex: -1 });
   const list = createPagedList(
     'shares',
-    (/** @type {Share} */ share) => createRow(share, onDeleted),
+    (/** @type {Api.Share} */ share) => createRow(share, onDeleted),
     empty,
   );
   const element = html('div', { class: 'saved' });

@@ -7,7 +7,7 @@ const HEIGHT = 10;
 const LEFT = 34;
 const TOP = 30;
 
-/** @param {BankLane} lane @param {BankConflicts} reply */
+/** @param {Api.BankLane} lane @param {Api.BankConflicts} reply */
 function mark(lane, { lanes, element_bytes }) {
   const collides = lanes.some(
     ({ phase, bank, pass }) => phase === lane.phase && bank === lane.bank && pass !== lane.pass,
@@ -34,7 +34,7 @@ function mark(lane, { lanes, element_bytes }) {
   );
 }
 
-/** @param {BankConflicts} reply */
+/** @param {Api.BankConflicts} reply */
 export function drawBankGrid(reply) {
   const { banks, lanes, phase_lanes, warp } = reply;
   const [width, height] = [banks * WIDTH, lanes.length * HEIGHT];

@@ -12,7 +12,7 @@ import { createTiming } from './timing.js';
 /** @type {Record<string, string>} */
 const FIRST = { ...PATTERNS.column, row_length: '' };
 
-/** @param {NonNullable<BankConflicts['padding']>} padding */
+/** @param {NonNullable<Api.BankConflicts['padding']>} padding */
 function drawPadding({ message, index, row_length, elements }) {
   const apply = () =>
     go({
@@ -27,7 +27,7 @@ function drawPadding({ message, index, row_length, elements }) {
   );
 }
 
-/** @param {BankConflicts} reply @returns {Child} */
+/** @param {Api.BankConflicts} reply @returns {Child} */
 function drawConflicts(reply) {
   return [
     html(

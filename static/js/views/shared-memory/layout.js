@@ -13,7 +13,7 @@ const colour = (index) => `var(--c${index % 8})`;
 /** @param {number | null} value */
 const figure = (value) => (value === null ? say('page.shared_memory.at_launch') : number(value));
 
-/** @param {SharedVariable[]} variables @param {boolean} isDynamic */
+/** @param {Api.SharedVariable[]} variables @param {boolean} isDynamic */
 function drawMap(variables, isDynamic) {
   const segments = variables.map(
     ({ name, bytes, padding_before, dynamic }, index) =>
@@ -34,7 +34,7 @@ const row = (name, ...cells) =>
     cells.map((cell) => html('td', {}, cell)),
   );
 
-/** @param {SharedVariable} variable @param {number} index */
+/** @param {Api.SharedVariable} variable @param {number} index */
 function rows(
   { name, type, dims, offset, bytes, padding_before, alignment, dynamic, kernel },
   index,
@@ -64,7 +64,7 @@ function rows(
   ];
 }
 
-/** @param {SharedLayout} layout */
+/** @param {Api.Layout} layout */
 function launchLink({ static_bytes, dynamic_bytes }) {
   const changes = {
     view: null,
@@ -75,7 +75,7 @@ function launchLink({ static_bytes, dynamic_bytes }) {
   return n > 0 && link(changes, { class: 'primary feed' }, say('page.shared_memory.use', { n }));
 }
 
-/** @param {SharedLayout} layout @returns {Child} */
+/** @param {Api.Layout} layout @returns {Child} */
 function drawLayout(layout) {
   const { variables, message, warnings, cuda_lines, note } = layout;
   return [

@@ -9,7 +9,7 @@ const BAR = 16;
 const GAP = 8;
 const VALUE_WIDTH = 66;
 
-/** @param {Plot} plot @param {Trace[]} traces @returns {Drawing} */
+/** @param {Api.Plot} plot @param {Trace[]} traces @returns {Drawing} */
 export function drawBars(plot, traces) {
   const rows = [...new Set(traces.flatMap(({ xs }) => xs))].map((name) => ({
     name: quantity(name, plot.x.unit),

@@ -7,9 +7,9 @@ import { drawLines } from './lines.js';
 import { drawSpans } from './spans.js';
 import { painted, tracesOf } from './traces.js';
 
-/** @typedef {{plot: Plot, run: string}} Layer a plot, and the name of its run */
+/** @typedef {{plot: Api.Plot, run: string}} Layer a plot, and the name of its run */
 
-/** @param {Axis} axis */
+/** @param {Api.Axis} axis */
 function axisTitle({ label, unit, scale }) {
   const key = `page.axis.${unit}`;
   const isLater = unit && unit !== 'count' && !hasSentence(`page.unit.${unit}`);
@@ -17,7 +17,7 @@ function axisTitle({ label, unit, scale }) {
   return scale === 'log' ? say('page.plot.log', { title }) : title;
 }
 
-/** @param {Plot} plot @param {Drawing} drawing @param {Child} legend */
+/** @param {Api.Plot} plot @param {Drawing} drawing @param {Child} legend */
 function figure(plot, { height, compose }, legend) {
   const chart = createChart(plot.title, 52);
   chart.element.style.setProperty('height', `${height}px`);
@@ -69,7 +69,7 @@ function drawLayers(layers, compared) {
 
 /**
  * The plots of one run, or of two with like laid over like.
- * @param {{series?: Plot[] | null, name: string}[]} runs
+ * @param {{series?: Api.Plot[] | null, name: string}[]} runs
  */
 export function drawPlots(runs) {
   /** @type {Map<string, Layer[]>} */

@@ -10,7 +10,7 @@ const HEADROOM = 24;
 
 /** @typedef {import('./scale.js').Scale} Scale */
 
-/** @param {Plot['bands'][number]} band @param {Box} box @param {Scale} x */
+/** @param {Api.Plot['bands'][number]} band @param {Box} box @param {Scale} x */
 function drawBand({ label, from, to }, box, x) {
   const [left, right] = [Math.max(box.left, x.at(from) || 0), Math.min(box.right, x.at(to))];
   return (
@@ -52,7 +52,7 @@ function drawTrace(trace, later, x, y) {
 
 /**
  * A trace's value at `at`. One that was not measured there gives its nearest point, and says so.
- * @param {Trace} trace @param {number} at @param {Plot} plot
+ * @param {Trace} trace @param {number} at @param {Api.Plot} plot
  */
 function readTrace({ label, xs, values }, at, plot) {
   const distance = (/** @type {number} */ n) => Math.abs(Number(xs[n]) - at);
@@ -63,7 +63,7 @@ function readTrace({ label, xs, values }, at, plot) {
   return say('page.plot.near', { label, value, x: quantity(xs[n], plot.x.unit) });
 }
 
-/** @param {Plot} plot @param {Trace[]} traces @returns {Drawing} */
+/** @param {Api.Plot} plot @param {Trace[]} traces @returns {Drawing} */
 export function drawLines(plot, traces) {
   const xs = [...new Set(traces.flatMap((trace) => trace.xs.map(Number)))].sort((a, b) => a - b);
 

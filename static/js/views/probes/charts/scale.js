@@ -42,7 +42,7 @@ function logTicks(low, high, count, binary) {
 /**
  * Spreads `values` between two pixel positions, with about `count` ticks. A linear axis includes
  * `origin`.
- * @param {Axis} axis @param {number[]} values @param {number[]} pixels @param {number} count
+ * @param {Api.Axis} axis @param {number[]} values @param {number[]} pixels @param {number} count
  * @returns {Scale}
  */
 export function createScale({ scale, unit }, values, [start, end], count, origin = 0) {
@@ -59,7 +59,7 @@ export function createScale({ scale, unit }, values, [start, end], count, origin
   return { at, ticks: ticks.map((value) => ({ at: at(value), label: label(value) })) };
 }
 
-/** @param {Axis} axis @param {number[]} values @param {Box} box */
+/** @param {Api.Axis} axis @param {number[]} values @param {Box} box */
 export const scaleAcross = (axis, values, { left, right }, origin = 0) =>
   createScale(axis, values, [left, right], Math.max(2, (right - left) / TICK_WIDTH), origin);
 

@@ -8,7 +8,7 @@ import { painted, reading } from './traces.js';
 const NAME = 20;
 const NAMED_ROW = 42;
 
-/** @param {Plot} plot */
+/** @param {Api.Plot} plot */
 function spansOf({ spans }) {
   const rows = spans?.row.map((row, n) => {
     return { row, from: spans.from[n], to: spans.to[n], group: spans.group[n] };
@@ -20,7 +20,7 @@ function spansOf({ spans }) {
 const position = (value, unit) =>
   unit === 'bytes' ? say('page.run.exact', { n: value }) : measurement(value, unit);
 
-/** @param {Plot} plot @param {ReturnType<typeof spansOf>[number]} span */
+/** @param {Api.Plot} plot @param {ReturnType<typeof spansOf>[number]} span */
 function describe({ x, y, row_labels }, { row, from, to }) {
   const range = say('page.plot.range', { from: position(from, x.unit), to: position(to, x.unit) });
   return [
@@ -29,7 +29,7 @@ function describe({ x, y, row_labels }, { row, from, to }) {
   ];
 }
 
-/** @param {Plot} plot @param {Plot[]} peers all that share its x axis @returns {Drawing} */
+/** @param {Api.Plot} plot @param {Api.Plot[]} peers all that share its x axis @returns {Drawing} */
 export function drawSpans(plot, peers) {
   const spans = spansOf(plot).sort((a, b) => a.row - b.row || a.from - b.from);
   const ends = peers.flatMap(spansOf).flatMap(({ from, to }) => [from, to]);

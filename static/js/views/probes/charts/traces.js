@@ -8,7 +8,7 @@ const LINE_COLOURS = [0, 2, 1, 4, 3, 5, 6, 7];
 /** @param {number} colour */
 export const painted = (colour) => ({ '--colour': `var(--c${Math.abs(colour) % 8})` });
 
-/** @param {Plot[]} plots the run's own, then any other @returns {Trace[]} */
+/** @param {Api.Plot[]} plots the run's own, then any other @returns {Trace[]} */
 export function tracesOf(plots) {
   const names = [...new Set(plots.flatMap(({ lines }) => lines.map(({ name }) => name)))];
   const traces = plots.flatMap((plot, side) =>
