@@ -143,7 +143,7 @@ json_t *run_present(struct http_call *call, json_t *row)
 
 bool run_reply(struct http_call *call, const char *id, int active_status, int ended_status)
 {
-    json_t *row;
+    json_t *row = NULL;
 
     if (!run_load(call, id, &row))
         return false;

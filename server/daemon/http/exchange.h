@@ -1,7 +1,7 @@
 /* One request and its reply, as libmicrohttpd hands them over. */
 #pragma once
 
-#include "daemon/http/server.h"
+#include "daemon/http/settings.h"
 
 #include <microhttpd.h>
 

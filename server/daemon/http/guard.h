@@ -1,7 +1,7 @@
 /* Who may reach a route. */
 #pragma once
 
-#include "daemon/http/server.h"
+#include "daemon/http/settings.h"
 
 /* Refuses a Host or Origin that is not this daemon's. Either header may be NULL. */
 bool guard_site(const struct http_settings *settings, const char *host, const char *origin,

@@ -1,10 +1,9 @@
 /* The inside of a store, for store.c and sql.c. */
 #pragma once
 
-#include "daemon/store/store.h"
-
 #include <pthread.h>
 #include <sqlite3.h>
+#include <stdbool.h>
 
 /* How long a caller waits for another program to unlock the file. */
 #define STORE_PATIENCE_MS 2000

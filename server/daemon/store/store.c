@@ -1,4 +1,6 @@
 /* Opening and closing the database. */
+#include "daemon/store/store.h"
+
 #include "daemon/store/connection.h"
 
 #include "daemon/store/failure.h"
