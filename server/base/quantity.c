@@ -24,14 +24,10 @@ static bool to_plain(const char *text, char plain[MAX_TEXT_BYTES])
     size_t used = 0;
 
     while (*text) {
-        uint32_t code = utf8_next(&text);
+        uint32_t code = utf8_fold(utf8_next(&text));
 
-        if (code >= 0xff01 && code <= 0xff5e)
-            code -= 0xff01 - '!';
-        else if (code == 0xd7)
+        if (code == 0xd7) /* × */
             code = 'x';
-        else if (code == 0xa0 || code == 0x3000 || code == '\t')
-            code = ' ';
         if (code > '~' || used + 1 == MAX_TEXT_BYTES)
             return false;
         if (used > 0 || code != ' ')

@@ -1,27 +1,27 @@
 #include "base/utf8.h"
 
 #include <string.h>
+#include <unictype.h>
+#include <uninorm.h>
+#include <unistr.h>
 
 uint32_t utf8_next(const char **cursor)
 {
-    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)(*cursor)++;
+    ucs4_t code = (unsigned char)**cursor;
+    int size = code < 0x80 ? 1 : u8_strmbtouc(&code, (const uint8_t *)*cursor);
 
-    if (bytes[0] < 0x80)
-        return bytes[0];
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
-        return UTF8_INVALID;
-    int more = 1 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t code = bytes[0] & (0x3fU >> more);
-    for (int i = 1; i <= more; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return UTF8_INVALID;
-        code = code << 6 | (bytes[i] & 0x3f);
-    }
-    if (code < smallest[more] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-        return UTF8_INVALID;
-    *cursor += more;
-    return code;
+    *cursor += max_of(size, 1);
+    return size < 0 ? UTF8_INVALID : code;
+}
+
+uint32_t utf8_fold(uint32_t code)
+{
+    ucs4_t parts[UC_DECOMPOSITION_MAX_LENGTH];
+    int tag;
+
+    if (code == '\t' || uc_is_general_category_withtable(code, UC_CATEGORY_MASK_Z))
+        return ' ';
+    return uc_decomposition(code, &tag, parts) == 1 && tag == UC_DECOMP_WIDE ? parts[0] : code;
 }
 
 size_t utf8_length(const char *string)

@@ -9,6 +9,9 @@
  * a step of one byte. The text must end with a NUL. */
 uint32_t utf8_next(const char **cursor);
 
+/* A space for any kind of space, and the usual form of a full-width character. */
+uint32_t utf8_fold(uint32_t code);
+
 /* Characters in the string; each malformed byte counts as one. */
 size_t utf8_length(const char *string);
 

@@ -1,18 +1,21 @@
-/* The steps of reading a paste, in their order. */
+/* The readers that the table of sources names, each with the scanner that recognises its lines. */
 #pragma once
 
 #include "read/paste.h"
 
-/* Fills paste->lines from the bytes. */
-void clean_paste(struct paste *paste, const char *bytes, size_t size);
-
-/* ptxas, nvlink and cuobjdump -res-usage. */
+/* ptxas, nvlink and cuobjdump -res-usage, whose reports of one kernel are merged. */
+line_scanner ptxas_scan_line, cuobjdump_scan_line;
 void build_log_read(struct paste *paste);
 
+/* Takes the reserved shared memory off a figure, where the tool counts that in. */
+void build_log_settle(struct kernel *kernel);
+
 /* Nsight Compute's text and CSV. */
+line_scanner ncu_scan_line;
 void ncu_read(struct paste *paste);
 
+line_scanner device_query_scan_line;
 void device_query_read(struct paste *paste);
 
-/* Comes after the other readers and the defaults, since a diagnosis may draw on their findings. */
+line_scanner errors_scan_line;
 void errors_read(struct paste *paste);

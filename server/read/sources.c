@@ -1,14 +1,19 @@
 #include "read/sources.h"
 
 #include "read/readers.h"
-#include "read/tools/build_log.h"
+#include "read/text/decode.h"
+#include "read/text/lost_newlines.h"
+#include "read/text/unwrap.h"
+#include "read/unreadable.h"
 
 const struct source sources[SOURCE_COUNT] = {
-    [SOURCE_PTXAS] = {"ptxas", .read_lines = build_log_read},
-    [SOURCE_NVLINK] = {"nvlink", .settle = build_log_settle},
-    [SOURCE_CUOBJDUMP] = {"cuobjdump", .settle = build_log_settle},
-    [SOURCE_NCU] = {"ncu", .read_lines = ncu_read, .knows_profile = true},
-    [SOURCE_DEVICE_QUERY] = {.read_lines = device_query_read},
+    [SOURCE_PTXAS] = {"ptxas", .scan_line = ptxas_scan_line, build_log_read},
+    [SOURCE_NVLINK] = {"nvlink", .settle = build_log_settle}, /* read as ptxas is */
+    [SOURCE_CUOBJDUMP] = {"cuobjdump", .scan_line = cuobjdump_scan_line, build_log_read,
+                          .settle = build_log_settle},
+    [SOURCE_ERRORS] = {.scan_line = errors_scan_line, errors_read, .reads_last = true},
+    [SOURCE_NCU] = {"ncu", .scan_line = ncu_scan_line, ncu_read, .knows_profile = true},
+    [SOURCE_DEVICE_QUERY] = {.scan_line = device_query_scan_line, device_query_read},
 };
 
 bool source_find(const char *name, enum source_id *id)
@@ -72,19 +77,62 @@ static void apply_defaults(struct paste *paste, size_t first, const struct paste
     }
 }
 
+/* Fills paste->lines, and says which sources are among them. */
+static bool load_lines(struct paste *paste, const char *bytes, size_t size, const char *charset,
+                       struct line_formats *formats, struct problem *problem)
+{
+    struct text decoded = {0};
+
+    if (!require_text(bytes, size, problem) ||
+        !decode_lines(paste, bytes, size, charset, &decoded, problem))
+        return false;
+    bool is_one_line = lost_newlines_repair(paste, &decoded);
+
+    for (size_t i = 0; i < SOURCE_COUNT; i++) {
+        formats->scanners[i] = sources[i].scan_line;
+        formats->was_seen[i] = is_one_line && sources[i].scan_line;
+    }
+    unwrap_lines(paste, &decoded, formats);
+    text_free(&decoded);
+    return true;
+}
+
+static void run_line_readers(struct paste *paste, const struct line_formats *formats, bool is_last)
+{
+    for (size_t i = 0; i < SOURCE_COUNT; i++) {
+        bool is_due = formats->was_seen[i] && sources[i].reads_last == is_last;
+
+        for (size_t earlier = 0; earlier < i; earlier++)
+            is_due &=
+                !formats->was_seen[earlier] || sources[earlier].read_lines != sources[i].read_lines;
+        if (is_due)
+            sources[i].read_lines(paste);
+    }
+}
+
+static const struct source *source_claiming(const char *bytes, size_t size)
+{
+    for (const struct source *source = sources; source < sources + SOURCE_COUNT; source++)
+        if (source->claims && source->claims(bytes, size))
+            return source;
+    return NULL;
+}
+
 bool paste_read(struct paste *paste, const char *bytes, size_t size,
                 const struct paste_defaults *defaults, struct problem *problem)
 {
-    size_t first = paste->kernel_count;
+    const struct source *whole = source_claiming(bytes, size);
+    const size_t first = paste->kernel_count;
+    const bool was_cut_short = paste->is_cut_short;
+    struct line_formats formats = {0};
 
-    (void)problem;
-    clean_paste(paste, bytes, size);
-    for (size_t i = 0; i < SOURCE_COUNT; i++)
-        if (sources[i].read_lines)
-            sources[i].read_lines(paste);
+    if (whole ? !whole->read_bytes(paste, bytes, size, problem)
+              : !load_lines(paste, bytes, size, defaults->charset, &formats, problem))
+        return false;
+    run_line_readers(paste, &formats, false);
     apply_defaults(paste, first, defaults);
-    errors_read(paste);
-    if (paste->is_cut_short)
+    run_line_readers(paste, &formats, true);
+    if (paste->is_cut_short && !was_cut_short)
         paste_warn(paste, "cut_short", 0,
                    SENTENCE("paste.cut_short", NUMBER("kernels", PASTE_MAX_KERNELS),
                             NUMBER("devices", PASTE_MAX_DEVICES),

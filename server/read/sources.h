@@ -4,7 +4,7 @@
 #include "read/paste.h"
 
 /* A row takes a whole file, if it has `claims`, or else lines of text, which it may share with
- * other rows. One without a reader is read by the reader of an earlier row. */
+ * other rows. A reader that several rows name runs once. */
 struct source {
     const char *name; /* a kernel's `source` in the API; NULL for a row that gives no kernels */
 
@@ -15,6 +15,7 @@ struct source {
 
     line_scanner *scan_line;
     void (*read_lines)(struct paste *paste); /* runs if scan_line knew any line */
+    bool reads_last; /* once the kernels of the others have their defaults */
 
     /* Corrects a kernel whose source named no architecture, once it has been given one. */
     void (*settle)(struct kernel *kernel);

@@ -2,7 +2,9 @@
 
 #include "base/utf8.h"
 
-#define FIRST_WIDE_CHARACTER 0x2e80
+#include <unilbrk.h>
+
+#define MAX_LINE_BYTES 1024
 #define ELLIPSIS_WIDTH 1.0
 
 static const struct {
@@ -34,38 +36,25 @@ double line_width(const char *text)
     return width;
 }
 
-static bool is_among(uint32_t c, const char *characters)
-{
-    while (*characters)
-        if (utf8_next(&characters) == c)
-            return true;
-    return false;
-}
-
-static bool may_break(uint32_t before, uint32_t after)
-{
-    if (is_among(after, "，。、；：！？）》”,.;:!?)") || is_among(before, "（《“("))
-        return false;
-    return before == ' ' || after == ' ' || before >= FIRST_WIDE_CHARACTER ||
-           after >= FIRST_WIDE_CHARACTER;
-}
-
 /* Takes at least one character, so that a caller's loop ends. */
 static const char *find_end(const char *text, double width, bool keeps_words)
 {
     const char *at = text, *last_break = NULL;
+    size_t size = strnlen(text, MAX_LINE_BYTES);
+    char breaks[MAX_LINE_BYTES];
     double used = 0;
 
-    for (uint32_t before = 0; *at;) {
+    u8_possible_linebreaks((const uint8_t *)text, size, "UTF-8", breaks);
+    while (*at) {
         const char *next = at;
         uint32_t c = utf8_next(&next);
 
-        if (keeps_words && used > width / 2 && may_break(before, c))
+        if (keeps_words && used > width / 2 && (size_t)(at - text) < size &&
+            (c == ' ' || breaks[at - text] == UC_BREAK_POSSIBLE))
             last_break = at;
         used += character_width(c);
         if (used > width && at > text)
             return last_break ? last_break : at;
-        before = c;
         at = next;
     }
     return at;

@@ -5,7 +5,7 @@
 
 double line_width(const char *text);
 
-/* Appends as much of *text as fits, and steps past it. Lines break at spaces and around Chinese
- * characters, and within a word only if it is long. A last line that leaves text over ends with an
+/* Appends as much of *text as fits, and steps past it. Lines break where Unicode allows,
+ * and within a word only if it is long. A last line that leaves text over ends with an
  * ellipsis. */
 void line_take(struct text *line, const char **text, double width, bool is_last);

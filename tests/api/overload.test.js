@@ -63,9 +63,12 @@ test('short requests that cost much take turns, and leave room for others', asyn
 });
 
 test('a long paste stops when its client goes', async (t) => {
-  const daemon = await startDaemon();
-  t.after(() => daemon.stop());
-  const socket = await sendUnread(daemon, '/api/v1/paste', 'x\n'.repeat(8 << 20));
+  const tools = fs.mkdtempSync(path.join(os.tmpdir(), 'warpfit-'));
+  fs.writeFileSync(path.join(tools, 'c++filt'), '#!/bin/sh\nexec sleep 60\n', { mode: 0o755 });
+  const daemon = await startDaemon({ env: { PATH: `${tools}:${process.env.PATH}` } });
+  t.after(() => daemon.stop().finally(() => fs.rmSync(tools, { recursive: true })));
+  const log = "Compiling entry function '_Z1kv' for 'sm_86'\nUsed 8 registers\n";
+  const socket = await sendUnread(daemon, '/api/v1/paste', log);
   socket.end();
   await eventually(() => /POST .* 503 .* refused: client_gone/.test(daemon.stderr));
   socket.destroy();

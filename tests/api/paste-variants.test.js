@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { startDaemon } from '../support/daemon.js';
 import { root } from '../support/paths.js';
 
@@ -87,44 +88,22 @@ for (const name of fs.readdirSync(folder)) {
     const clean = (await post(text)).body;
     for (const width of [80, 100, 120]) {
       const { body } = await post(pick(encodings)(pick(prefixes)(wrap(width)(text))));
-      // A table of values has no wording by which to mend every cut, so there a warning will do.
-      if (name.endsWith('.csv') && /wrap/.test(JSON.stringify(body.warnings ?? body))) continue;
       assert.equal(findings(body), findings(clean), `at ${width} columns`);
     }
   });
 
-  test(`${name} is never misread in silence, however it was wrapped`, async () => {
+  test(`${name} reads the same however it was wrapped, or CSV names the wrap`, async () => {
     const clean = (await post(text)).body;
-    const known = new Set(clean.warnings.map(({ code }) => code));
     for (const [way, steps] of Object.entries(WRAPS)) {
       for (let width = 60 + pick([0, 1, 2]); width <= 100; width += 3) {
-        const { status, body } = await post(apply(steps(width), text));
-        if (status === 422 || body.warnings.some(({ code }) => !known.has(code))) continue;
-        assert.equal(findings(body), findings(clean), `wrapped ${way} at ${width}`);
+        const { body } = await post(apply(steps(width), text));
+        const where = `wrapped ${way} at ${width}`;
+        // Nothing in a cell of CSV shows whether a cut took a space with it.
+        if (name.endsWith('.csv') && way === 'and trimmed' && findings(body) !== findings(clean)) {
+          assert.match(JSON.stringify(body), /seems to have been wrapped/, where);
+        } else assert.equal(findings(body), findings(clean), where);
       }
     }
-  });
-}
-
-for (const [name, way, width] of [
-  ['device-query-cuda12', 'by a console', 64],
-  ['device-query-cuda12', 'after a build prefix', 60],
-  ['device-query-cuda12', 'after a time stamp', 80],
-  ['device-query-cuda12', 'between words', 80],
-  ['device-query-cuda12', 'and squeezed', 80],
-  ['device-query-cuda3', 'after a build prefix', 80],
-  ['errors-mixed', 'between words', 60],
-  ['ncu-four-launches', 'by a console', 81],
-  ['ncu-four-launches', 'after a time stamp', 75],
-  ['ncu-summary', 'by a console', 76],
-  ['ncu-summary', 'and copied without trailing spaces', 71],
-  ['ncu-summary', 'and trimmed', 80],
-  ['ptxas-two-targets', 'by a mailer', 80],
-]) {
-  test(`${name} reads the same when wrapped ${way} at ${width}`, async () => {
-    const text = fs.readFileSync(path.join(folder, `${name}.txt`), 'utf8');
-    const { body } = await post(apply(WRAPS[way](width), text));
-    assert.equal(findings(body), findings((await post(text)).body));
   });
 }
 
@@ -143,18 +122,31 @@ test('a remark amid a quote does not change the row above it in silence', async 
 >   Total amount of shared memory per block:       49152
 `;
   const { body } = await post(quote);
-  assert.deepEqual([body.devices[0].max_registers_per_block, body.warnings], [65536, []]);
-  const twice = await post(`${quote}or 4?\n`);
-  assert.match(JSON.stringify(twice.body.warnings), /Line 4 was read as the rest of line 3/);
+  assert.equal(body.devices[0].max_registers_per_block, 65536);
+  assert.deepEqual(
+    body.warnings.map(({ code, line }) => [code, line]),
+    [['wrapped_number', 3]],
+  );
 });
 
-test('GB18030 is read as Chinese Windows writes it', async () => {
+test('GB18030 gives its figures, and its names too if it is declared', async () => {
   const device = Buffer.concat([
     Buffer.from('Device 0: "'),
     Buffer.from('cfd4bfa8', 'hex'),
     Buffer.from('"\r\n  CUDA Capability Major/Minor version number: 8.6\r\n'),
   ]);
-  assert.equal((await post(device)).body.devices[0].name, '显卡');
+  const { devices, warnings } = (await post(device)).body;
+  assert.deepEqual([devices[0].compute_capability, warnings[0].code], ['8.6', 'bad_bytes']);
+  const declared = async (charset) =>
+    (
+      await daemon.api('paste', {
+        body: device,
+        headers: { 'content-type': `text/plain; charset=${charset}` },
+      })
+    ).body;
+  assert.equal((await declared('GB18030')).devices[0].name, '显卡');
+  assert.match((await declared('US-ASCII')).detail, /not valid in that charset/);
+  assert.match((await declared('klingon')).detail, /cannot convert/);
 });
 
 test('a log that lost its newlines to curl -d says so', async () => {
@@ -183,4 +175,31 @@ test('text with nothing to read is told what to paste, and too much is refused',
   }
   const headers = { 'content-length': (16 << 20) + 1 };
   assert.match((await daemon.api('paste', { body: 'x', headers })).body.detail, /16 MiB/);
+});
+
+test('a binary file is told what it is, and its strings are not diagnosed', async () => {
+  const error = '\ntoo many resources requested for launch\n';
+  for (const [bytes, advice] of [
+    [Buffer.from(`\x7fELF\x02\x01${error}`), /ELF.*cuobjdump/],
+    [gzipSync(error), /gzip.*Unpack/],
+    [Buffer.from(`NVR\0${error}`), /ncu --import/],
+    [Buffer.from('\x01\x02\x10'.repeat(9) + error), /not text/],
+  ]) {
+    const { status, body } = await post(bytes);
+    assert.equal(status, 422);
+    assert.match(body.detail, advice);
+  }
+});
+
+test('a compiler’s warning is no wrap, and a template’s argument is no HTML', async () => {
+  const { body } =
+    await post(`<p>k.cu(3): warning #177-D: variable "spare" was declared but never referenced
+    int spare = threadIdx.x, other = blockIdx.x * blockDim.x,
+        ^
+
+Remark: The warnings can be suppressed with "-diag-suppress <warning-number>"
+
+ptxas info    : Compiling entry function 'void k<p>(p)' for 'sm_86'<br>
+ptxas info    : Used 10 registers, 64 bytes smem</p>`);
+  assert.deepEqual([body.kernels[0].name, body.warnings], ['void k<p>(p)', []]);
 });

@@ -8,18 +8,6 @@ char *fuzz_string(const uint8_t *data, size_t size)
     return strndup(size ? (const char *)data : "", size);
 }
 
-void fuzz_reader(void (*read)(struct paste *paste), const uint8_t *data, size_t size)
-{
-    struct paste paste = paste_start(language_english());
-    struct text bytes = {0};
-
-    text_add_bytes(&bytes, (const char *)data, size);
-    clean_paste(&paste, bytes.data, size);
-    read(&paste);
-    paste_free(&paste);
-    text_free(&bytes);
-}
-
 void fuzz_require_json(struct text *text)
 {
     json_t *parsed = json_loads(text_string(text), JSON_DECODE_ANY, NULL);

@@ -1,15 +1,11 @@
 #pragma once
 
-#include "read/readers.h"
 #include "read/sources.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* A copy that ends with a NUL, for the caller to free. */
 char *fuzz_string(const uint8_t *data, size_t size);
-
-/* Cleans the bytes, and gives them to one reader. */
-void fuzz_reader(void (*read)(struct paste *paste), const uint8_t *data, size_t size);
 
 /* Aborts unless the text is JSON, and frees it. */
 void fuzz_require_json(struct text *text);

@@ -1,164 +1,79 @@
 #include "read/text/decode.h"
 
 #include "base/utf8.h"
-#include "read/text/plain.h"
+#include "read/text/normalize.h"
 
 #include <errno.h>
-#include <iconv.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <uniconv.h>
+#include <unistr.h>
 
-#define SNIFFED_BYTES 4096
-
-struct decoder {
-    struct paste *paste;
-    iconv_t gb18030;
-    bool has_sought_gb18030, has_gb18030;
-    struct text raw, converted; /* of the present line */
-    int line;
-};
-
-static bool open_converter(struct paste *paste, const char *encoding, iconv_t *converter)
+/* Text that went through two conversions to Windows ends its lines with CR CR LF. */
+static const uint8_t *past_return(const uint8_t *at, const uint8_t *end)
 {
-    *converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)*converter != -1)
-        return true;
-    paste_warn(paste, "no_converter", 0, SENTENCE("text.no_converter", TEXT("encoding", encoding)));
-    return false;
-}
-
-/* Appends as far as the bytes are well formed, and returns how many those are. */
-static size_t convert(iconv_t converter, const char *bytes, size_t size, struct text *out)
-{
-    char *next = (char *)bytes, buffer[4096];
-    bool is_full;
-
-    do {
-        char *end = buffer;
-        size_t room = sizeof buffer;
-
-        is_full = iconv(converter, &next, &size, &end, &room) == (size_t)-1 && errno == E2BIG;
-        text_add_bytes(out, buffer, (size_t)(end - buffer));
-    } while (is_full);
-    return (size_t)(next - bytes);
-}
-
-/* NULL for any other encoding. Without a mark, the zero bytes of ASCII characters tell. */
-static const char *utf16_order(const char *bytes, size_t size)
-{
-    size_t zeros[2] = {0}, sniffed = size < SNIFFED_BYTES ? size : SNIFFED_BYTES;
-
-    for (size_t i = 0; i < sniffed; i++)
-        zeros[i % 2] += !bytes[i];
-    if (zeros[0] + zeros[1] == 0)
-        return NULL;
-    if (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0))
-        return bytes[0] == '\xff' ? "UTF-16LE" : "UTF-16BE";
-    if (zeros[1] > sniffed / 3 && zeros[1] > 8 * zeros[0])
-        return "UTF-16LE";
-    return zeros[0] > sniffed / 3 && zeros[0] > 8 * zeros[1] ? "UTF-16BE" : NULL;
-}
-
-static bool convert_utf16(struct paste *paste, const char *bytes, size_t size, struct text *out)
-{
-    const char *order = utf16_order(bytes, size);
-    iconv_t converter;
-
-    if (!order || !open_converter(paste, order, &converter))
-        return false;
-    for (size_t done = 0; done < size; done += 2) /* past half a surrogate pair */
-        done += convert(converter, bytes + done, size - done, out);
-    iconv_close(converter);
-    return true;
-}
-
-/* A lone high byte before a letter is also valid GB18030, but is far more often Latin-1. */
-static bool starts_chinese(const unsigned char *bytes)
-{
-    return (bytes[0] > 0xa0 && bytes[1] > 0xa0) ||
-           (bytes[1] >= '0' && bytes[1] <= '9' && bytes[2] > 0x80 && bytes[0] <= 0x84);
-}
-
-static bool looks_like_gb18030(const char *line)
-{
-    size_t chinese = 0, utf8 = 0;
-
-    while (*line) {
-        const unsigned char *start = (const unsigned char *)line;
-        uint32_t code = *start < 0x80 ? (uint32_t)*line++ : utf8_next(&line);
-
-        chinese += code == UTF8_INVALID && starts_chinese(start);
-        utf8 += code != UTF8_INVALID && code >= 0x800;
-    }
-    return chinese > utf8;
-}
-
-/* Each line is judged alone, since a log may gather tools that write different encodings. */
-static const char *line_as_utf8(struct decoder *decoder)
-{
-    const char *raw = text_string(&decoder->raw);
-    size_t size = decoder->raw.size;
-
-    if (!looks_like_gb18030(raw))
-        return raw;
-    if (!decoder->has_sought_gb18030)
-        decoder->has_gb18030 = open_converter(decoder->paste, "GB18030", &decoder->gb18030);
-    decoder->has_sought_gb18030 = true;
-    decoder->converted.size = 0;
-    if (decoder->has_gb18030 && convert(decoder->gb18030, raw, size, &decoder->converted) == size)
-        return text_string(&decoder->converted);
-    return raw;
-}
-
-/* Copies a line without its NULs, and returns the start of the next. */
-static const char *take_line(const char *at, const char *end, struct text *line)
-{
-    line->size = 0;
-    text_add(line, "");
-    while (at < end && *at != '\n' && *at != '\r') {
-        const char *start = at;
-
-        while (at < end && *at && *at != '\n' && *at != '\r')
-            at++;
-        text_add_bytes(line, start, (size_t)(at - start));
-        at += at < end && !*at;
-    }
-    /* Text that went through two conversions to Windows ends its lines with CR CR LF. */
-    for (const char *next = at; next < end && next < at + 3; next++) {
+    for (const uint8_t *next = at; next < end && next < at + 2; next++) {
         if (*next == '\n')
             return next + 1;
         if (*next && *next != '\r')
             break;
     }
-    return at + (at < end);
+    return at;
 }
 
-static void decode_lines(struct paste *paste, const char *at, const char *end, struct text *out)
+/* NULs are dropped and other bytes that are no UTF-8 become spaces, which leaves the ASCII of any
+ * encoding readable. Returns the first line that had either, or 0. */
+static int split_lines(const uint8_t *at, const uint8_t *end, struct text *lines)
 {
-    struct decoder decoder = {paste};
+    char *out = lines->data, *start = out;
+    int line = 1, bad_line = 0;
+    bool is_normal = true;
 
-    while (at < end && !decoder.raw.failed) {
-        at = take_line(at, end, &decoder.raw);
-        decoder.line++;
-        if (!plain_add(line_as_utf8(&decoder), out))
-            paste_warn(paste, "bad_bytes", decoder.line,
-                       SENTENCE("text.bad_bytes", NUMBER("line", decoder.line)));
-        text_add_bytes(out, "", 1);
+    while (at < end || out > start) {
+        while (at < end && normalize_keeps(*at))
+            *out++ = (char)*at++;
+        if (at == end || *at == '\n' || *at == '\r') {
+            at = at == end ? at : *at == '\r' ? past_return(at + 1, end) : at + 1;
+            *out = '\0';
+            start = out = (is_normal ? out : normalize_line(start)) + 1;
+            is_normal = true;
+            line++;
+            continue;
+        }
+        int size = u8_mblen(at, (size_t)(end - at));
+
+        if (size > 0)
+            out = mempcpy(out, at, (size_t)size);
+        else if (size < 0 && out > start) /* UTF-16's byte order mark takes no column */
+            *out++ = ' ';
+        bad_line = bad_line || size > 0 ? bad_line : line;
+        is_normal &= size <= 0;
+        at += max_of(size, 1);
     }
-    out->failed = out->failed || decoder.raw.failed || decoder.converted.failed;
-    if (decoder.has_gb18030)
-        iconv_close(decoder.gb18030);
-    text_free(&decoder.raw);
-    text_free(&decoder.converted);
+    *out = '\0';
+    lines->size = (size_t)(out - lines->data);
+    return bad_line;
 }
 
-void decode_paste(struct paste *paste, const char *bytes, size_t size, struct text *out)
+bool decode_lines(struct paste *paste, const char *bytes, size_t size, const char *charset,
+                  struct text *out, struct problem *problem)
 {
-    struct text utf8 = {0};
+    const uint8_t *text = (const uint8_t *)bytes;
+    uint8_t *converted = NULL;
 
-    if (convert_utf16(paste, bytes, size, &utf8)) {
-        bytes = text_string(&utf8);
-        size = utf8.size;
+    if (size > 0 && charset && strcasecmp(charset, "UTF-8") != 0) {
+        text = converted =
+            u8_conv_from_encoding(charset, iconveh_error, bytes, size, NULL, NULL, &size);
+        if (!converted)
+            return problem_set(
+                problem, 422, "nothing_recognised",
+                SENTENCE(errno == EILSEQ ? "text.wrong_charset" : "text.unknown_charset",
+                         TEXT("charset", EXCERPT(charset))));
     }
-    decode_lines(paste, bytes, bytes + size, out);
-    out->failed = out->failed || utf8.failed;
-    text_free(&utf8);
+    int bad_line = size > 0 && text_grow(out, size + 1) ? split_lines(text, text + size, out) : 0;
+
+    if (bad_line)
+        paste_warn_at(paste, "bad_bytes", "text.bad_bytes", bad_line);
+    free(converted);
+    return true;
 }

@@ -1,7 +1,9 @@
-/* From a paste's bytes, in whatever encoding, to plain characters. */
+/* From a file's bytes to lines of text. */
 #pragma once
 
 #include "read/paste.h"
 
-/* Appends each line as plain_add gives it, ended by a NUL. */
-void decode_paste(struct paste *paste, const char *bytes, size_t size, struct text *out);
+/* Fills an empty `out` with each line as normalize_line leaves it, ended by a NUL. False, with a
+ * 422, if the bytes are not in the charset that was declared. */
+bool decode_lines(struct paste *paste, const char *bytes, size_t size, const char *charset,
+                  struct text *out, struct problem *problem);

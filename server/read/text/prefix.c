@@ -1,6 +1,6 @@
 #include "read/text/prefix.h"
 
-#include "read/text/shape.h"
+#include "read/text/pattern.h"
 
 #include <string.h>
 
@@ -45,9 +45,9 @@ static const char *const sources[] = {"#>", "#:#>", "@ ~| ", NULL};
 /* BuildKit's step and seconds: #12 3.456 */
 static const char *skip_docker_step(const char *at)
 {
-    const char *end = *at == '#' ? shape_match(at + 1, "# #.#") : NULL;
+    const char *end = *at == '#' ? pattern_match(at + 1, "# #.#") : NULL;
 
-    return end || *at != '#' ? end : shape_match(at + 1, "#");
+    return end || *at != '#' ? end : pattern_match(at + 1, "#");
 }
 
 /* NULL if there is none. */
@@ -57,9 +57,9 @@ static const char *skip_one(const char *line)
 
     if (!*at)
         return NULL;
-    if (end || (end = shape_match_any(at, marks)))
+    if (end || (end = pattern_match_any(at, marks)))
         return end + (*end == ' ');
-    end = shape_match_any(at, sources);
+    end = pattern_match_any(at, sources);
     /* Visual Studio indents a tool's own lines by two. */
     return end && end[-1] == '>' && strncmp(end, "  ", 2) == 0 ? end + 2 : end;
 }
@@ -70,7 +70,8 @@ const char *prefix_skip(const char *line)
 
     for (int i = 0; i < MAX_PREFIXES && (end = skip_one(line)); i++)
         line = end;
-    return line;
+    /* PowerShell quotes a program's first line of stderr again, with its middle left out. */
+    return pattern_match(line, "~+ CategoryInfo") ? line + strlen(line) : line;
 }
 
 /* Times differ from line to line, but a quote mark or a project's number does not. */

@@ -1,185 +1,335 @@
-/* A line's length proves nothing: a table's rows are all as long as each other. So a first pass
- * counts the widths at which the wording shows a cut, and the second also joins the other lines of
- * those widths, unless what follows them starts a line. */
+/* There is one rule: a line that starts no record is joined to the one before if a reader then
+ * understands more. So text that reads whole is left alone, and no wording is listed here. */
 #include "read/text/unwrap.h"
 
 #include "base/task.h"
 #include "read/text/prefix.h"
-#include "read/text/seam.h"
 
 #include <ctype.h>
+#include <unistr.h>
 
-#define MIN_WIDTH 30
+#define MIN_RECORD_BYTES 4
+#define MIN_WIDTH 30  /* no console is narrower */
+#define SURE_WIDTH 60 /* below this a label may be in three pieces, and is then missed */
 #define MAX_WIDTH 512
+#define NO_SOURCE (-1)
 
-/* Below this, labels are cut in more places than the vocabulary knows, so each join is a guess. */
-#define SURE_WIDTH 60
+/* Joins of many lines scan the same text again and again, so they have a budget of bytes. */
+#define BUDGET_BYTES(size) (8 * MIB + 16 * (int64_t)(size))
 
-/* How far short of the width a piece may fall by losing the spaces at its edges. */
-#define SLACK 4
+/* One of the user's lines. */
+struct piece {
+    const char *start, *end;
+    const char *text; /* after its prefixes */
+    int line;
+};
+
+/* What a scanner makes of some text. */
+struct reading {
+    int source;
+    size_t size, understood; /* in bytes, once the text is squeezed */
+};
+
+/* Where lines were cut. */
+struct cuts {
+    int count;
+    size_t width; /* of the widest line that was cut; 0 if none was */
+    int at_width;
+};
+
+/* A record with the pieces that have been tried after it. */
+struct join {
+    struct piece first, last;
+    struct reading reading;
+    int doubtful_line; /* the first whose end is a guess, or 0 */
+    struct cuts cuts;
+};
 
 struct unwrapper {
     struct paste *paste;
-    const char *at, *end;     /* the present piece, with its prefixes; and the end of the last */
-    char prefixes[MAX_WIDTH]; /* of the line's first piece */
-    int line;
-    int cuts[MAX_WIDTH + SLACK + 1]; /* by width */
-    int bare_rests[MAX_WIDTH + 1]; /* by width: prefixed lines that one without a prefix follows */
-    bool has_cuts, has_wide_join, has_indents;
-    bool has_bare_rests; /* the prefixes came before the wrap, so each starts a line */
-    struct text *out;    /* NULL in the first pass */
+    struct line_formats *formats;
+    const char *end;
+    struct text joined, squeezed;
+    int64_t budget;
+    bool is_second_try;
+    /* From the first try. */
+    bool needs_second_try;
+    struct cuts cuts;
 };
 
-/* A console gives a Chinese character two columns, and a script that wraps may give it one. */
-static size_t width_of(const struct unwrapper *unwrapper, const char *piece)
+/* Appends the text with single spaces, and with no spaces or backticks around it. */
+static const char *add_squeezed(struct text *out, const char *text, size_t size)
 {
-    size_t characters = 0, wide = 0;
+    if (size + 2 > out->capacity - out->size && !text_grow(out, size + 2))
+        return "";
+    const char *end = text + size;
+    char *start = out->data + out->size, *at = start;
 
-    for (const unsigned char *at = (const unsigned char *)piece; *at; at++) {
-        characters += (*at & 0xc0) != 0x80;
-        wide += *at >= 0xe3;
+    for (int round = 0; round < 2; round++) {
+        while (text < end && *text == ' ')
+            text++;
+        while (text < end && end[-1] == ' ')
+            end--;
+        if (round > 0 || end - text < 2 || *text != '`' || end[-1] != '`')
+            break;
+        text++, end--;
     }
-    if (characters + wide > MAX_WIDTH)
-        return MAX_WIDTH;
-    return unwrapper->cuts[characters] ? characters : characters + wide;
+    for (const char *gap; (gap = memmem(text, (size_t)(end - text), "  ", 2));) {
+        at = mempcpy(at, text, (size_t)(gap + 1 - text));
+        text = gap + strspn(gap, " ");
+    }
+    at = mempcpy(at, text, (size_t)(end - text));
+    *at = '\0';
+    out->size += (size_t)(at - start);
+    return start;
 }
 
-/* Whether more cuts were seen a little further right. */
-static bool falls_short(const struct unwrapper *unwrapper, size_t width)
+/* Squeezes the text into unwrapper->squeezed, and asks one source, or all for NO_SOURCE. */
+static struct reading scan(struct unwrapper *unwrapper, const char *text, size_t size, int source)
 {
-    for (size_t wider = width + 1; wider <= width + SLACK; wider++) {
-        if (unwrapper->cuts[wider] > unwrapper->cuts[width])
-            return true;
+    unwrapper->squeezed.size = 0;
+    const char *line = add_squeezed(&unwrapper->squeezed, text, size), *end;
+
+    for (int i = 0; i < SOURCE_COUNT && unwrapper->squeezed.size >= MIN_RECORD_BYTES; i++) {
+        line_scanner *scanner = unwrapper->formats->scanners[i];
+
+        if (scanner && (source == NO_SOURCE || source == i) && (end = scanner(line)))
+            return (struct reading){i, unwrapper->squeezed.size, (size_t)(end - line)};
     }
-    return false;
+    return (struct reading){NO_SOURCE, unwrapper->squeezed.size};
 }
 
-static bool is_wrap(const struct unwrapper *unwrapper, enum seam seam, size_t width)
+static struct piece piece_at(const char *start, int line)
 {
-    if (seam == SEAM_BREAK)
+    return (struct piece){start, start + strlen(start), prefix_skip(start), line};
+}
+
+static struct reading scan_piece(struct unwrapper *unwrapper, const struct piece *piece)
+{
+    return scan(unwrapper, piece->text, (size_t)(piece->end - piece->text), NO_SOURCE);
+}
+
+static size_t width_of(const struct piece *piece)
+{
+    return u8_mbsnlen((const uint8_t *)piece->start, (size_t)(piece->end - piece->start));
+}
+
+static void add_cuts(struct cuts *cuts, struct cuts more)
+{
+    if (more.width > cuts->width)
+        *cuts = (struct cuts){cuts->count, more.width};
+    cuts->count += more.count;
+    cuts->at_width += more.width == cuts->width ? more.at_width : 0;
+}
+
+static bool is_unclosed(const struct unwrapper *unwrapper, const struct join *join)
+{
+    int brackets = 0, quotes = 0;
+
+    for (const char *at = text_string(&unwrapper->joined); *at; at++) {
+        brackets += (*at == '(' || *at == '<') - (*at == ')' || *at == '>');
+        quotes += *at == '"' || *at == '\'';
+    }
+    return brackets > 0 || (quotes % 2 && join->reading.source != NO_SOURCE);
+}
+
+/* A line that reads as a record is the rest of another only after a comma, or after a line of the
+ * full width that meant nothing: there the record's name began. */
+static bool may_follow(const struct unwrapper *unwrapper, const struct join *join,
+                       const struct piece *next, struct reading alone)
+{
+    const struct piece *last = &join->last;
+    const char *end = last->end;
+
+    if (alone.size == 0 || end - last->start > MAX_WIDTH)
         return false;
-    if (seam >= SEAM_OPEN && width >= MIN_WIDTH)
-        return true;
-    if (!unwrapper->out)
-        return false;
-    return unwrapper->cuts[width] || falls_short(unwrapper, width) ||
-           (seam >= SEAM_VALUE && unwrapper->has_cuts);
+    if (join->reading.source == NO_SOURCE)
+        return end - last->start >= MIN_WIDTH &&
+               (alone.source == NO_SOURCE ||
+                (*next->text != ' ' && width_of(last) == unwrapper->cuts.width));
+    while (end > last->text && end[-1] == ' ')
+        end--;
+    return alone.source == NO_SOURCE || (end > last->text && end[-1] == ',');
 }
 
-static void note_cut(struct unwrapper *unwrapper, size_t width)
+static struct reading scan_joined(struct unwrapper *unwrapper, const struct join *join, size_t size,
+                                  const char *gap, const char *rest)
 {
-    unwrapper->cuts[width]++;
-    unwrapper->has_cuts = true;
+    unwrapper->joined.size = size;
+    text_add(&unwrapper->joined, gap);
+    text_add(&unwrapper->joined, rest);
+    unwrapper->budget -= (int64_t)unwrapper->joined.size;
+    return scan(unwrapper, text_string(&unwrapper->joined), unwrapper->joined.size,
+                join->reading.source);
 }
 
-static void count_cut(struct unwrapper *unwrapper, const struct head *head, const char *next,
-                      enum seam seam, size_t width)
+/* For a cut that reads equally well with a space: a line short of the width has lost one, unless it
+ * ends within a number or a symbol. */
+static bool seems_to_lack_space(const struct unwrapper *unwrapper, const struct piece *last,
+                                bool cuts_number)
 {
-    bool is_exact = seam != SEAM_OPEN || *next == ' ' || !seam_lost_space(head, next);
+    const bool wraps_between_words = unwrapper->cuts.at_width * 3 < unwrapper->cuts.count;
+    const char *word = last->end;
 
-    unwrapper->has_wide_join |= width >= SURE_WIDTH;
-    if (is_exact && width < MAX_WIDTH)
-        note_cut(unwrapper, width);
+    while (word > last->text && (isalnum((unsigned char)word[-1]) || word[-1] == '$'))
+        word--;
+    return !cuts_number && word > last->text && word[-1] != '_' &&
+           (width_of(last) < unwrapper->cuts.width || wraps_between_words);
 }
 
-/* Adds the space that the seam lost, if it lost one. Says whether that was a guess. */
-static bool mend_space(const struct unwrapper *unwrapper, const struct head *head, const char *next,
-                       enum seam seam, size_t width)
+/* Appends the piece, with the space that the cut lost if it lost one. Returns the new reading. */
+static struct reading append(struct unwrapper *unwrapper, struct join *join,
+                             const struct piece *next)
 {
-    if (*next == ' ' || head->end[-1] == ' ' || seam == SEAM_WORD)
-        return false;
-    bool is_short = falls_short(unwrapper, width), is_full = unwrapper->cuts[width] && !is_short;
-    bool has_space = is_short && unwrapper->has_indents;
-    bool parts_digits = isdigit((unsigned char)head->end[-1]) && isdigit((unsigned char)*next);
-    bool is_guess = (!unwrapper->has_indents && is_short && isalnum((unsigned char)*next)) ||
-                    (seam == SEAM_UNCLEAR && parts_digits);
+    const char *rest = prefix_skip_shared(next->start, join->first.start);
+    const unsigned char before = (unsigned char)join->last.end[-1], after = (unsigned char)*rest;
+    const bool cuts_number = isdigit(before) && isdigit(after);
+    const size_t size = unwrapper->joined.size;
+    struct reading spaced = {NO_SOURCE};
 
-    if (seam == SEAM_NUMBER)
-        is_guess = has_space || unwrapper->cuts[width] < 2;
-    else if (seam_lost_space(head, next))
-        has_space = true, is_guess = false;
-    else if (seam == SEAM_VALUE && !is_full && !is_short)
-        has_space = true, is_guess = parts_digits;
-    if (has_space)
-        text_add(unwrapper->out, " ");
-    return is_guess;
+    if (before != ' ' && after != ' ')
+        spaced = scan_joined(unwrapper, join, size, " ", rest);
+    struct reading tight = scan_joined(unwrapper, join, size, "", rest);
+
+    if (tight.source == NO_SOURCE && spaced.source == NO_SOURCE && !unwrapper->is_second_try)
+        return tight;
+    /* The space itself is one more byte, if the reader gets past it. */
+    size_t further = spaced.understood - (spaced.understood > join->reading.size);
+    bool is_tie = before != ' ' && after != ' ' && further == tight.understood;
+    bool has_space = is_tie ? seems_to_lack_space(unwrapper, &join->last, cuts_number)
+                            : further > tight.understood;
+    bool is_full = unwrapper->cuts.at_width > 1 && width_of(&join->last) == unwrapper->cuts.width;
+
+    /* Nothing checks a number, or a text in double quotes such as a cell of CSV. */
+    if (!join->doubtful_line && (unwrapper->cuts.width < SURE_WIDTH || (cuts_number && !is_full) ||
+                                 (is_tie && strchr(text_string(&unwrapper->joined), '"'))))
+        join->doubtful_line = join->last.line;
+    return has_space ? scan_joined(unwrapper, join, size, " ", rest) : tight;
 }
 
-static void mend(const struct unwrapper *unwrapper, const struct head *head, const char *next,
-                 enum seam seam, size_t width)
+/* "65536" before "5 blocks, then?" is a cut number only if other lines were cut too. */
+static bool may_be_remark(const struct join *join, const struct piece *next, struct reading reading)
 {
-    /* The values of CSV have no wording by which to check a join. */
-    if (mend_space(unwrapper, head, next, seam, width) || head->is_csv || !unwrapper->has_wide_join)
-        paste_warn(unwrapper->paste, "wrapped_line", unwrapper->line,
-                   SENTENCE("text.wrapped_line", NUMBER("line", unwrapper->line),
-                            NUMBER("next", unwrapper->line + 1)));
+    return join->reading.understood == join->reading.size &&
+           isdigit((unsigned char)join->last.end[-1]) && isdigit((unsigned char)*next->text) &&
+           (reading.understood < reading.size || width_of(&join->last) < MIN_WIDTH);
 }
 
-/* Once may be a remark amid a quote, but twice at one width is a console's doing. */
-static void count_bare_rest(struct unwrapper *unwrapper, size_t width)
+/* Tries the lines that follow, and returns the longest join that was understood. Its text is left
+ * at the start of unwrapper->joined, in *size bytes. */
+static struct join join_pieces(struct unwrapper *unwrapper, struct join join, struct piece next,
+                               size_t *size)
 {
-    if (width >= MIN_WIDTH && width < MAX_WIDTH && ++unwrapper->bare_rests[width] >= 2) {
-        note_cut(unwrapper, width);
-        unwrapper->has_bare_rests = true;
+    struct join best = join;
+
+    unwrapper->joined.size = 0;
+    text_add(&unwrapper->joined, join.first.text);
+    for (;;) {
+        struct reading reading = append(unwrapper, &join, &next);
+        bool is_better = reading.source != NO_SOURCE && (join.reading.source == NO_SOURCE ||
+                                                         reading.understood > join.reading.size);
+
+        unwrapper->needs_second_try |= is_better;
+        if (is_better && may_be_remark(&join, &next, reading) &&
+            (!unwrapper->is_second_try || !unwrapper->cuts.width)) {
+            if (unwrapper->is_second_try)
+                paste_warn_at(unwrapper->paste, "wrapped_number", "text.wrapped_number",
+                              join.last.line);
+            return best;
+        }
+        add_cuts(&join.cuts, (struct cuts){1, width_of(&join.last), 1});
+        join.last = next;
+        join.reading.size = reading.size;
+        if (is_better) {
+            join.reading = reading;
+            best = join;
+            *size = unwrapper->joined.size;
+        }
+        /* One piece of a record may hold nothing to read, and many may within quotes. */
+        bool may_skip = join.reading.source != NO_SOURCE && join.cuts.count == best.cuts.count + 1;
+
+        if (next.end + 1 >= unwrapper->end || unwrapper->budget < 0 || unwrapper->joined.failed ||
+            !(is_better ||
+              (next.end - next.start >= MIN_WIDTH && (may_skip || is_unclosed(unwrapper, &join)))))
+            return best;
+        next = piece_at(next.end + 1, next.line + 1);
+        if (!may_follow(unwrapper, &join, &next, scan_piece(unwrapper, &next)))
+            return best;
     }
 }
 
-/* Steps to the next line, and gives its text if it is the rest of the head. */
-static const char *next_piece(struct unwrapper *unwrapper, const struct head *head)
+/* Puts the joined record in the place of its first piece, which the lines end with. */
+static void keep_join(struct unwrapper *unwrapper, const struct join *join, size_t start,
+                      size_t size)
 {
-    const char *piece = unwrapper->at;
+    struct text *lines = &unwrapper->paste->lines.text;
 
-    unwrapper->at = head->end + 1;
-    if (unwrapper->at >= unwrapper->end || !*unwrapper->at)
-        return NULL;
-    const char *next = prefix_skip_shared(unwrapper->at, unwrapper->prefixes);
-    bool is_prefixed = next != unwrapper->at, was_prefixed = head->last != piece;
-
-    if (is_prefixed && (!was_prefixed || unwrapper->has_bare_rests))
-        return NULL;
-    enum seam seam = seam_judge(head, next, prefix_skip(next));
-    size_t width = seam == SEAM_BREAK ? 0 : width_of(unwrapper, piece);
-
-    if (!unwrapper->out && was_prefixed && !is_prefixed)
-        count_bare_rest(unwrapper, width);
-    if (!is_wrap(unwrapper, seam, width))
-        return NULL;
-    if (unwrapper->out)
-        mend(unwrapper, head, next, seam, width);
-    else
-        count_cut(unwrapper, head, next, seam, width);
-    return next;
+    lines->size = start;
+    add_squeezed(lines, unwrapper->joined.data, size);
+    for (int cut = 0; cut <= join->cuts.count; cut++)
+        text_add_bytes(lines, "", 1);
+    if (!unwrapper->is_second_try) {
+        add_cuts(&unwrapper->cuts, join->cuts);
+    } else if (join->doubtful_line) {
+        paste_warn(unwrapper->paste, "wrapped_line", join->doubtful_line,
+                   SENTENCE("text.wrapped_line", NUMBER("line", join->doubtful_line),
+                            NUMBER("next", join->doubtful_line + 1)));
+    }
 }
 
-static void take_line(struct unwrapper *unwrapper)
+static void read_lines(struct unwrapper *unwrapper, const char *at)
 {
-    const char *piece = prefix_skip(unwrapper->at);
-    size_t prefixed = (size_t)(piece - unwrapper->at);
-    struct head head = head_start(piece);
-    int first = unwrapper->line + 1;
+    struct text *lines = &unwrapper->paste->lines.text;
+    struct join head = {.reading = {NO_SOURCE}}; /* the line before, unless that is blank or used */
+    size_t head_start = 0, size = 0;
 
-    *stpncpy(unwrapper->prefixes, unwrapper->at, prefixed < MAX_WIDTH ? prefixed : 0) = '\0';
-    while (piece) {
-        unwrapper->line++;
-        unwrapper->has_indents = unwrapper->has_indents || *piece == ' ';
-        if (unwrapper->out)
-            text_add(unwrapper->out, piece);
-        if ((piece = next_piece(unwrapper, &head)))
-            head_extend(&head, piece);
+    lines->size = 0;
+    for (int line = 1; at < unwrapper->end; line++) {
+        if (!head.reading.size && (!at[0] || !at[1] || !at[2] || !at[3])) {
+            while (*at++) /* too short to be a record */
+                continue;
+            text_add_bytes(lines, "", 1);
+            continue;
+        }
+        struct piece piece = piece_at(at, line);
+        struct reading alone = scan_piece(unwrapper, &piece);
+        size_t start = lines->size;
+
+        text_add_bytes(lines, text_string(&unwrapper->squeezed), alone.size + 1);
+        if (head.reading.size && may_follow(unwrapper, &head, &piece, alone))
+            head = join_pieces(unwrapper, head, piece, &size);
+        if (head.cuts.count) {
+            keep_join(unwrapper, &head, head_start, size);
+            piece = head.last;
+            alone = (struct reading){head.reading.source};
+        }
+        if (alone.source != NO_SOURCE)
+            unwrapper->formats->was_seen[alone.source] = true;
+        if (task_must_stop())
+            return;
+        head = (struct join){piece, piece, alone};
+        head_start = start;
+        at = piece.end + 1;
+        line = piece.line;
     }
-    for (int line = first; unwrapper->out && line <= unwrapper->line; line++)
-        text_add_bytes(unwrapper->out, "", 1);
 }
 
-void unwrap_lines(struct paste *paste, const struct text *lines, struct text *out)
+void unwrap_lines(struct paste *paste, const struct text *decoded, struct line_formats *formats)
 {
-    struct unwrapper unwrapper = {paste, .end = text_string(lines) + lines->size};
+    const char *start = text_string(decoded);
+    struct unwrapper unwrapper = {paste, formats, start + decoded->size,
+                                  .budget = BUDGET_BYTES(decoded->size)};
 
-    for (int pass = 0; pass < 2; pass++) {
-        unwrapper.at = text_string(lines);
-        unwrapper.line = 0;
-        unwrapper.out = pass ? out : NULL;
-        while (unwrapper.at < unwrapper.end && !task_must_stop())
-            take_line(&unwrapper);
+    read_lines(&unwrapper, start);
+    if (unwrapper.needs_second_try) {
+        unwrapper.is_second_try = true;
+        unwrapper.budget = BUDGET_BYTES(decoded->size);
+        read_lines(&unwrapper, start);
+        if (unwrapper.budget < 0)
+            paste_warn(paste, "wrapped_too_often", 0, PHRASE("text.wrapped_too_often"));
     }
+    if (paste->lines.text.failed)
+        paste->lines.text.size = 0;
+    text_free(&unwrapper.joined);
+    text_free(&unwrapper.squeezed);
 }

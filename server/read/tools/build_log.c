@@ -1,5 +1,3 @@
-#include "read/tools/build_log.h"
-
 #include "read/readers.h"
 #include "read/tools/build_record.h"
 

@@ -1,4 +1,6 @@
 /* Reads the listing of cuobjdump -res-usage. */
+#include "read/readers.h"
+#include "read/text/pattern.h"
 #include "read/text/scan.h"
 #include "read/tools/build_record.h"
 
@@ -135,4 +137,24 @@ void cuobjdump_read(struct build_log *log)
     for (struct line line = {0}; lines_next(&log->paste->lines, &line);)
         read_line(&listing, &line);
     end_function(&listing);
+}
+
+const char *cuobjdump_scan_line(const char *line)
+{
+    static const char *const fields[] = {"~@:~#", "~@[#]:~#", NULL};
+    const char *at = strstr(line, "REG:"), *end;
+
+    if (at) {
+        while ((end = pattern_match_any(at, fields)))
+            at = end;
+        return at;
+    }
+    at = line;
+    if (scan_words(&at, "Fatbin") || scan_words(&at, "arch =") ||
+        scan_words(&at, "Resource usage:"))
+        return at;
+    if (*at != 'F' || !scan_words(&at, "Function") || (*at && *at != ' '))
+        return NULL;
+    /* Several words without a colon are a sentence. */
+    return *at && strchr(at + 1, ' ') && !text_ends_with(at, ":") ? NULL : at + strlen(at);
 }

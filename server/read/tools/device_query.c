@@ -2,6 +2,7 @@
 #include "base/fields.h"
 #include "base/utf8.h"
 #include "read/readers.h"
+#include "read/text/pattern.h"
 #include "read/text/scan.h"
 #include "read/tools/device_report.h"
 #include "read/tools/device_rows.h"
@@ -81,16 +82,11 @@ static void set_name(struct reader *reader, const char *text)
                             json_string(utf8_clip(name, sizeof name, raw)));
 }
 
-static bool scan_colon(const char **at)
-{
-    return scan_words(at, ":") || scan_words(at, "：");
-}
-
 static void read_heading(struct reader *reader, const char *at, int line)
 {
     int64_t index;
 
-    if (!scan_digits(&at, &index) || index > INT32_MAX || !scan_colon(&at))
+    if (!scan_digits(&at, &index) || index > INT32_MAX || !scan_words(&at, ":"))
         return;
     close_report(reader);
     open_report(reader, line);
@@ -214,7 +210,7 @@ static void record(struct reader *reader, const char *member, json_t *value, con
 /* Without its colon, a label that words follow is the start of a sentence. */
 static void read_row(struct reader *reader, const struct device_row *row, const char *at, int line)
 {
-    bool is_row = scan_colon(&at) || !*at;
+    bool is_row = scan_words(&at, ":") || !*at;
 
     for (size_t i = 0; i < DEVICE_ROW_MAX_CELLS && row->cells[i].member; i++) {
         const char *doubt = scan_words(&at, "zu") ? "query.zu" : "query.unreadable";
@@ -258,4 +254,39 @@ void device_query_read(struct paste *paste)
     }
     close_report(&reader);
     json_decref(reader.earlier);
+}
+
+static const char *past_cells(const struct device_row *row, const char *at)
+{
+    const char *end = at;
+
+    scan_words(&at, ":");
+    for (size_t i = 0; i < DEVICE_ROW_MAX_CELLS && row->cells[i].member; i++) {
+        json_t *value = row->cells[i].read(&at);
+
+        if (!value)
+            break;
+        end = at;
+        json_decref(value);
+    }
+    return end;
+}
+
+const char *device_query_scan_line(const char *line)
+{
+    const char *at = line + strspn(line, "->*| "), *end;
+    const struct device_row *row = device_row_find(&at);
+
+    if (row)
+        return past_cells(row, at);
+    if ((end = pattern_match(at, "Device~#~:")))
+        return scan_words(&end, "\"") && strchr(end, '"') ? strchr(end, '"') + 1 : end;
+    if (scan_words(&at, "Peer access from")) {
+        if (scan_past(&at, "):") && !scan_words(&at, "Yes"))
+            scan_words(&at, "No");
+        return at;
+    }
+    if (scan_words(&at, "deviceQuery, CUDA Driver"))
+        return at + strlen(at);
+    return scan_words(&at, "Result =") || scan_words(&at, "MapSMtoCores") ? at : NULL;
 }

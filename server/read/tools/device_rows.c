@@ -46,8 +46,10 @@ static json_t *memory(const char **at)
     const char *start = *at;
     int64_t mib;
 
-    if (!scan_count(at, &mib) || !scan_words(at, "MBytes"))
-        return bytes(&start);
+    if (!scan_count(at, &mib) || !scan_words(at, "MBytes")) {
+        *at = start;
+        return bytes(at);
+    }
     json_t *exact = scan_words(at, "(") ? bytes(at) : NULL;
 
     return exact ? exact : json_integer(min_of(mib, INT64_MAX / MIB) * MIB);

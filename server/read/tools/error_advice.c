@@ -117,16 +117,34 @@ static void say_where_it_fits(struct finding *finding, int64_t required, int64_t
 }
 
 /* "(0x4018 bytes + 0x10 bytes system, 0x4000 max)"; only 1.x has the second term. */
-static bool scan_static_sizes(const char *at, int64_t *required, int64_t *limit)
+const char *scan_static_sizes(const char *at, struct error_figures *figures)
 {
     int64_t system = 0;
 
-    if (!scan_words(&at, "(") || !scan_hex(&at, required) || !scan_words(&at, "bytes") ||
+    if (!scan_words(&at, "(") || !scan_hex(&at, &figures->required) || !scan_words(&at, "bytes") ||
         (scan_words(&at, "+") && !scan_hex(&at, &system)))
-        return false;
-    *required += system;
-    return scan_past(&at, ",") && scan_hex(&at, limit) && scan_words(&at, "m") &&
-           *required > *limit;
+        return NULL;
+    figures->required += system;
+    bool is_read = scan_past(&at, ",") && scan_hex(&at, &figures->limit) && scan_words(&at, "m");
+
+    return is_read && figures->required > figures->limit ? at : NULL;
+}
+
+/* Every real limit is whole KiB, so any other was cut off. */
+const char *scan_triton_sizes(const char *at, struct error_figures *figures)
+{
+    bool is_read = scan_past(&at, "Required:") && scan_count(&at, &figures->required) &&
+                   scan_past(&at, "Hardware limit:") && scan_count(&at, &figures->limit);
+
+    return is_read && figures->limit % KIB == 0 && figures->required > figures->limit ? at : NULL;
+}
+
+const char *scan_error_code(const char *at, struct error_figures *figures)
+{
+    return scan_digits(&at, &figures->code) ||
+                   (scan_past(&at, "Error") && scan_digits(&at, &figures->code))
+               ? at
+               : NULL;
 }
 
 /* Empty if the line names no function. */
@@ -140,9 +158,9 @@ static const char *function_named(const char *at, char out[static 160])
 void advise_on_static_shared(struct finding *finding)
 {
     const char *kernel = EXCERPT(function_named(finding->line, (char[160]){0}));
-    int64_t required, limit;
+    const int64_t required = finding->figures.required, limit = finding->figures.limit;
 
-    if (!scan_static_sizes(finding->rest, &required, &limit)) {
+    if (!finding->has_figures) {
         finding_say(finding, PHRASE("error.static_shared_no_sizes"));
         finding_say(finding, PHRASE("error.static_shared_step"));
         return;
@@ -168,13 +186,9 @@ static void say_whose_limit(struct finding *finding, int64_t limit)
 
 void advise_on_triton_shared(struct finding *finding)
 {
-    const char *at = finding->rest;
-    int64_t required, limit;
+    const int64_t required = finding->figures.required, limit = finding->figures.limit;
 
-    /* Every real limit is whole KiB, so any other was cut off. */
-    if (scan_past(&at, "Required:") && scan_count(&at, &required) &&
-        scan_past(&at, "Hardware limit:") && scan_count(&at, &limit) && limit % KIB == 0 &&
-        required > limit) {
+    if (finding->has_figures) {
         finding_say(finding, SENTENCE("error.triton", NUMBER("required", required),
                                       NUMBER("limit", limit), NUMBER("over", required - limit)));
         say_whose_limit(finding, limit);
@@ -231,10 +245,10 @@ void advise_on_launch_resources(struct finding *finding)
 
 void advise_on_device_count(struct finding *finding)
 {
-    const char *at = finding->rest, *key = "error.query_other";
-    int64_t code = -1;
+    const char *key = "error.query_other";
+    const int64_t code = finding->has_figures ? finding->figures.code : -1;
 
-    if (scan_digits(&at, &code) || (scan_past(&at, "Error") && scan_digits(&at, &code)))
+    if (finding->has_figures)
         finding_say(finding, SENTENCE("error.query_code", NUMBER("code", code)));
     else
         finding_say(finding, PHRASE("error.query_failed"));

@@ -3,10 +3,16 @@
 
 #include "read/paste.h"
 
+struct error_figures {
+    int64_t required, limit, code;
+};
+
 /* A diagnosis in the making. */
 struct finding {
     const struct paste *paste;
-    const char *line, *rest; /* the error's line, and what follows the words that it is known by */
+    const char *line;
+    bool has_figures;
+    struct error_figures figures;
     struct text message;
     json_t *members; /* for the diagnosis, beside its code, message and line */
 };
@@ -18,3 +24,8 @@ void advise_on_static_shared(struct finding *finding);
 void advise_on_triton_shared(struct finding *finding);
 void advise_on_launch_resources(struct finding *finding);
 void advise_on_device_count(struct finding *finding);
+
+/* Each reads what follows an error's words, and returns where its figures end, or NULL. */
+const char *scan_static_sizes(const char *at, struct error_figures *figures);
+const char *scan_triton_sizes(const char *at, struct error_figures *figures);
+const char *scan_error_code(const char *at, struct error_figures *figures);

@@ -2,7 +2,6 @@
 #include "base/fields.h"
 #include "read/readers.h"
 #include "read/text/scan.h"
-#include "read/text/vocabulary.h"
 #include "read/tools/error_advice.h"
 #include "read/tools/link_errors.h"
 
@@ -11,7 +10,6 @@
 #define QUERY_FAILED "device_query_failed"
 /* Lines whose diagnosis depends on their figures are explained this many times at most. */
 #define MAX_EXPLAINED 10000
-#define MIN_CONSOLE_WIDTH 56
 
 static const struct error {
     const char *clue;  /* one word of `words`, as the tool writes it: a quick first test */
@@ -19,23 +17,27 @@ static const struct error {
     const char *code;
     const char *key; /* of its sentence, or NULL where it has `advise` */
     void (*advise)(struct finding *finding);
-    bool has_variants; /* other figures make it another error */
+    /* Set where other figures make it another error. */
+    const char *(*scan_figures)(const char *at, struct error_figures *figures);
     const char *cause; /* the code of a diagnosis that already covers it */
 } errors[] = {
     {"much", "uses too much shared data", "static_shared_too_large", NULL, advise_on_static_shared,
-     true},
+     scan_static_sizes},
     {"resource", "out of resource: shared memory", "shared_out_of_resources", NULL,
-     advise_on_triton_shared, true},
+     advise_on_triton_shared, scan_triton_sizes},
     {"resources", "too many resources requested", "launch_out_of_resources", NULL,
      advise_on_launch_resources},
     {"Resources", "LaunchOutOfResources", "launch_out_of_resources", NULL,
      advise_on_launch_resources},
     {"RESOURCES", "LAUNCH_OUT_OF_RESOURCES", "launch_out_of_resources", NULL,
      advise_on_launch_resources},
-    {"Count", "cudaGetDeviceCount returned", QUERY_FAILED, NULL, advise_on_device_count, true},
-    {"Count", "error from cudaGetDeviceCount", QUERY_FAILED, NULL, advise_on_device_count, true},
-    {"Count", "cudaGetDeviceCount FAILED", QUERY_FAILED, NULL, advise_on_device_count},
-    {"cuInit", "cuInit(0) returned", QUERY_FAILED, NULL, advise_on_device_count, true},
+    {"Count", "cudaGetDeviceCount returned", QUERY_FAILED, NULL, advise_on_device_count,
+     scan_error_code},
+    {"Count", "error from cudaGetDeviceCount", QUERY_FAILED, NULL, advise_on_device_count,
+     scan_error_code},
+    {"Count", "cudaGetDeviceCount FAILED", QUERY_FAILED, NULL, advise_on_device_count,
+     scan_error_code},
+    {"cuInit", "cuInit(0) returned", QUERY_FAILED, NULL, advise_on_device_count, scan_error_code},
     {"configuration", "invalid configuration argument", "invalid_configuration",
      "error.invalid_configuration"},
     {"Configuration", "cudaErrorInvalidConfiguration", "invalid_configuration",
@@ -87,14 +89,15 @@ static bool is_covered(const struct reader *reader, const struct error *error)
 {
     if (error->cause && json_object_get(reader->by_code, error->cause))
         return true;
-    return !error->has_variants && json_object_get(reader->by_code, error->code);
+    return !error->scan_figures && json_object_get(reader->by_code, error->code);
 }
 
 static void explain(struct reader *reader, const struct error *error, const struct line *line,
                     const char *rest)
 {
-    struct finding finding = {reader->paste, line->text, rest, .members = json_object()};
+    struct finding finding = {reader->paste, line->text, .members = json_object()};
 
+    finding.has_figures = error->scan_figures && error->scan_figures(rest, &finding.figures);
     if (error->advise)
         error->advise(&finding);
     else
@@ -113,38 +116,14 @@ static const char *find(const struct error *error, const char *text)
     return strstr(text, error->clue) && scan_past(&text, error->words) ? text : NULL;
 }
 
-/* An error is one long line, so nothing around it shows the clean-up that a console wrapped it.
- * Its words are matched regardless of spaces, and may therefore run on into the next line. */
-static const char *find_continuation(const struct reader *reader, struct line line)
-{
-    int number = line.number;
-
-    if (strlen(line.text) < MIN_CONSOLE_WIDTH || !lines_next(&reader->paste->lines, &line) ||
-        line.number != number + 1 || vocabulary_opens_record(line.text))
-        return "";
-    size_t digits = strspn(line.text, "0123456789");
-
-    return line.text[digits] == ' ' && digits && !text_starts_with(line.text + digits, " bytes")
-               ? ""
-               : line.text;
-}
-
 static void read_error(struct reader *reader, const struct line *line)
 {
-    const char *more = find_continuation(reader, *line);
-    struct text joined = {0};
-
-    if (*more)
-        text_add_format(&joined, "%s%s", line->text, more);
     for (const struct error *error = errors; error < errors + COUNT_OF(errors); error++) {
-        struct line whole = {*more && !find(error, more) ? text_string(&joined) : line->text,
-                             line->number};
-        const char *rest = find(error, whole.text);
+        const char *rest = find(error, line->text);
 
         if (rest && !is_covered(reader, error))
-            explain(reader, error, &whole, rest);
+            explain(reader, error, line, rest);
     }
-    text_free(&joined);
 }
 
 static void explain_link_error(struct reader *reader, const char *code, const char *key, int line)
@@ -164,7 +143,7 @@ static void explain_link_error(struct reader *reader, const char *code, const ch
 
 static void read_link_error(struct reader *reader, const struct line *line)
 {
-    unsigned part = link_error_missing(line->text) & ~reader->missing_parts;
+    unsigned part = link_error_missing(line->text, &(const char *){0}) & ~reader->missing_parts;
 
     reader->missing_parts |= part;
     for (size_t i = 0; i < COUNT_OF(link_errors); i++)
@@ -186,4 +165,22 @@ void errors_read(struct paste *paste)
     }
     json_decref(reader.by_code);
     json_decref(reader.messages);
+}
+
+/* Of several errors on a line, the first counts. */
+const char *errors_scan_line(const char *line)
+{
+    const char *first = NULL;
+
+    if (!link_error_missing(line, &first))
+        first = NULL;
+    for (const struct error *error = errors; error < errors + COUNT_OF(errors); error++) {
+        const char *end = find(error, line), *figures_end = NULL;
+
+        if (end && error->scan_figures)
+            figures_end = error->scan_figures(end, &(struct error_figures){0});
+        if (end && (!first || end < first))
+            first = figures_end ? figures_end : end;
+    }
+    return first;
 }

@@ -115,7 +115,7 @@ static unsigned part_of(const char *word, const char *end)
     return 0;
 }
 
-unsigned link_error_missing(const char *line)
+unsigned link_error_missing(const char *line, const char **symbol_end)
 {
     if ((!strstr(line, "cuda") && !strstr(line, "cut")) || !has_marker(line))
         return 0;
@@ -127,6 +127,7 @@ unsigned link_error_missing(const char *line)
         while (isalnum((unsigned char)*end) || *end == '_')
             end++;
         part = end > word ? part_of(word, end) : 0;
+        *symbol_end = end;
         word = end + 1;
     }
     return part;

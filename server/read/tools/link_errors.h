@@ -7,5 +7,6 @@ enum missing_part {
     MISSING_DEVICE_LINK = 4
 };
 
-/* The part of CUDA that the linker misses on this line; 0 if it misses none. */
-unsigned link_error_missing(const char *line);
+/* The part of CUDA that the linker misses on this line; 0 if it misses none. Otherwise
+ * *symbol_end is where the missing symbol ends. */
+unsigned link_error_missing(const char *line, const char **symbol_end);

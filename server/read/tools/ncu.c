@@ -21,3 +21,10 @@ void ncu_read(struct paste *paste)
     if (text.has_rules && text.last_row == last)
         paste_warn_at(paste, "profile_cut_off", "paste.profile_cut_off", last);
 }
+
+const char *ncu_scan_line(const char *line)
+{
+    const char *end = ncu_csv_scan_line(line);
+
+    return end ? end : ncu_text_scan_line(line);
+}

@@ -1,5 +1,6 @@
 #include "read/tools/ncu_csv.h"
 
+#include "read/text/pattern.h"
 #include "read/text/scan.h"
 #include "read/tools/ncu_text.h"
 
@@ -7,6 +8,7 @@
 #include <string.h>
 
 #define SEPARATORS ",;"
+#define TITLES_WITHOUT_SEPARATORS "Host Name Kernel Name"
 #define MAX_CELL_BYTES 128 /* of any that is read, but for the kernel's name */
 
 static const char *const titles[COLUMN_COUNT] = {
@@ -172,20 +174,27 @@ static bool scan_titles(const char *text, char separator, struct csv_layout *lay
             (places[COLUMN_NAME] || places[METRIC_THREADS] || places[COLUMN_BLOCK]));
 }
 
+static bool scan_header(const char *text, struct csv_layout *layout)
+{
+    if (!strstr(text, " Name") && !strstr(text, "launch__"))
+        return false;
+    for (const char *separator = SEPARATORS; *separator; separator++)
+        if (scan_titles(text, *separator, layout))
+            return true;
+    return false;
+}
+
 static bool read_header(struct paste *paste, struct ncu_csv *reader, const struct line *line)
 {
     struct csv_layout layout;
 
-    if (!strstr(line->text, " Name") && !strstr(line->text, "launch__"))
-        return false;
-    for (const char *separator = SEPARATORS; *separator; separator++)
-        if (scan_titles(line->text, *separator, &layout)) {
-            ncu_record_finish(paste, &reader->record);
-            reader->layout = layout;
-            reader->awaits_units = !layout.places[COLUMN_METRIC];
-            return true;
-        }
-    if (!strstr(line->text, "Host Name Kernel Name"))
+    if (scan_header(line->text, &layout)) {
+        ncu_record_finish(paste, &reader->record);
+        reader->layout = layout;
+        reader->awaits_units = !layout.places[COLUMN_METRIC];
+        return true;
+    }
+    if (!strstr(line->text, TITLES_WITHOUT_SEPARATORS))
         return false;
     paste_warn_at(paste, "profile_no_separators", "paste.profile_no_separators", line->number);
     return true;
@@ -339,4 +348,31 @@ bool ncu_csv_read(struct paste *paste, struct ncu_csv *reader, const struct line
                                      paste, reader, row, line->number))
         paste_warn_at(paste, "profile_misaligned", "paste.profile_misaligned", line->number);
     return true;
+}
+
+const char *ncu_csv_scan_line(const char *line)
+{
+    static const char *const quoted[] = {"\"ID\",", "\"#\",\"#", "\"\",\"\",", "\"#\";\"#", NULL};
+    static const char *const bare[] = {"#,#,@,", "#;#;", NULL};
+    const char *end = line;
+
+    if (pattern_match_any(line, quoted)) {
+        for (const char *at = line; *at == '"' && (at = closing_quote(at + 1));) {
+            end = ++at;
+            at += *at == ',' || *at == ';';
+        }
+        return end;
+    }
+    /* A spreadsheet drops the quotes. Only a final number shows that its row goes on. */
+    if (pattern_match_any(line, bare)) {
+        for (end += strlen(line); end > line && strchr("0123456789.", end[-1]);)
+            end--;
+        return end > line && strchr(SEPARATORS, end[-1]) ? line + strlen(line) : line;
+    }
+    /* The later titles of a wrapped header are no header. */
+    if (strchr(line, '"') && (*line != '"' || !isalpha((unsigned char)line[1])))
+        return NULL;
+    return scan_header(line, &(struct csv_layout){0}) || strstr(line, TITLES_WITHOUT_SEPARATORS)
+               ? line
+               : NULL;
 }

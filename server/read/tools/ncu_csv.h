@@ -38,3 +38,5 @@ struct ncu_csv {
 
 /* Takes the line, and returns true, if it is a header or a row. */
 bool ncu_csv_read(struct paste *paste, struct ncu_csv *reader, const struct line *line);
+
+line_scanner ncu_csv_scan_line;

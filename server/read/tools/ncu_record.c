@@ -1,5 +1,7 @@
 #include "read/tools/ncu_record.h"
 
+#include "read/tools/ncu_shared.h"
+
 #include <string.h>
 
 void ncu_record_add(struct paste *paste, struct record *record, enum metric metric,
@@ -120,7 +122,7 @@ static struct kernel kernel_of(struct paste *paste, const struct record *record)
     settle_shapes(paste, record, &kernel.launch);
     if (kernel.launch.barriers == KERNEL_UNKNOWN)
         infer_barriers(paste, record, &kernel);
-    ncu_settle_shared(record, &kernel);
+    ncu_settle_shared(record->figures, &kernel);
     return kernel;
 }
 

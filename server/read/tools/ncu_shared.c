@@ -1,5 +1,5 @@
 /* Nsight Compute rounds sizes to 10 bytes, and 32,770 fits one block fewer than 32,768. */
-#include "read/tools/ncu_record.h"
+#include "read/tools/ncu_shared.h"
 
 #define CANDIDATES 5
 
@@ -37,13 +37,13 @@ static bool explains_limit(const struct arch *arch, const struct profile *profil
     return false;
 }
 
-static void agree_with_limit(const struct arch *arch, const struct record *record,
+static void agree_with_limit(const struct arch *arch, const struct figure figures[METRIC_COUNT],
                              struct kernel *kernel)
 {
     int64_t statics[CANDIDATES], dynamics[CANDIDATES];
 
-    list_candidates(&record->figures[METRIC_STATIC_SHARED], statics);
-    list_candidates(&record->figures[METRIC_DYNAMIC_SHARED], dynamics);
+    list_candidates(&figures[METRIC_STATIC_SHARED], statics);
+    list_candidates(&figures[METRIC_DYNAMIC_SHARED], dynamics);
     for (int s = 0; s < CANDIDATES; s++)
         for (int d = 0; d < CANDIDATES; d++)
             if (explains_limit(arch, &kernel->profile, statics[s] + dynamics[d])) {
@@ -53,13 +53,13 @@ static void agree_with_limit(const struct arch *arch, const struct record *recor
             }
 }
 
-void ncu_settle_shared(const struct record *record, struct kernel *kernel)
+void ncu_settle_shared(const struct figure figures[METRIC_COUNT], struct kernel *kernel)
 {
-    const struct figure *fixed = &record->figures[METRIC_STATIC_SHARED];
-    const struct figure *dynamic = &record->figures[METRIC_DYNAMIC_SHARED];
+    const struct figure *fixed = &figures[METRIC_STATIC_SHARED];
+    const struct figure *dynamic = &figures[METRIC_DYNAMIC_SHARED];
     const struct arch *arch = arch_find(kernel->capability);
 
-    kernel->profile.shared_capacity = likeliest(&record->figures[METRIC_SHARED_CAPACITY]);
+    kernel->profile.shared_capacity = likeliest(&figures[METRIC_SHARED_CAPACITY]);
     kernel->launch.static_shared = likeliest(fixed);
     kernel->launch.dynamic_shared = likeliest(dynamic);
     kernel->is_static_approximate = fixed->is_valid && fixed->margin > 0;
@@ -68,5 +68,5 @@ void ncu_settle_shared(const struct record *record, struct kernel *kernel)
     if (dynamic->is_valid)
         kernel->launch.shared_per_thread = 0;
     if (arch && fixed->is_valid && dynamic->is_valid)
-        agree_with_limit(arch, record, kernel);
+        agree_with_limit(arch, figures, kernel);
 }

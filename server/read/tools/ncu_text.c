@@ -1,5 +1,6 @@
 #include "read/tools/ncu_text.h"
 
+#include "read/text/pattern.h"
 #include "read/text/scan.h"
 
 #include <ctype.h>
@@ -74,8 +75,9 @@ static bool starts_date(const char *text)
     return scan_numbered(&text, ",", &year) && year >= 2000 && *text == '-';
 }
 
-/* The name may hold anything, so it is whatever precedes the first part that is known. */
-static bool scan_header(const char *text, struct record *header)
+/* The name may hold anything, so it is whatever precedes the first part that is known.
+ * Returns where the header ends, or NULL. */
+static const char *scan_header(const char *text, struct record *header)
 {
     const char *date = NULL;
 
@@ -90,9 +92,11 @@ static bool scan_header(const char *text, struct record *header)
         header->name = (struct span){text, (size_t)(end - text) - (end > text && end[-1] == ' ')};
         if (scan_past(&at, ", CC"))
             header->capability = ncu_scan_capability(&at);
-        return true;
+        else
+            scan_past(&at, "Invocations");
+        return at;
     }
-    return false;
+    return NULL;
 }
 
 static bool read_header(struct paste *paste, struct ncu_text *reader, const struct line *line)
@@ -101,7 +105,8 @@ static bool read_header(struct paste *paste, struct ncu_text *reader, const stru
 
     if (!scan_header(line->text, &header))
         return false;
-    if (!header.capability && !strstr(line->text, "Device") && strstr(line->text, "Invocations"))
+    if (!header.capability && !strstr(line->text, "Device") &&
+        scan_contains(line->text, "Invocations"))
         header.capability = reader->device_capability;
     ncu_record_finish(paste, &reader->record);
     reader->record = header;
@@ -172,4 +177,48 @@ void ncu_text_read(struct paste *paste, struct ncu_text *reader, const struct li
         while (read_row(paste, reader, &at, line->number))
             continue;
     }
+}
+
+/* The rest of a wrapped header also reads as one, but not with a name like this. */
+static bool is_whole_name(struct span name)
+{
+    int depth = 0;
+
+    for (size_t i = 0; i < name.size && depth >= 0; i++)
+        depth += (name.text[i] == '(') - (name.text[i] == ')');
+    return name.size > 0 && depth == 0 && !text_starts_with(name.text, "x(");
+}
+
+static const char *past_values(const char *end, enum metric metric)
+{
+    const char *start = end + strspn(end, CELL_GAP), *at = start;
+
+    ncu_scan_unit(&at);
+    end = at > start ? at : end;
+    at += strspn(at, CELL_GAP);
+    if (*at && !isdigit((unsigned char)*at))
+        return ncu_scan_figure(&at, metric, 0).is_valid ? at : end;
+    for (int count = 0; count < STATISTIC_COUNT; count++) {
+        /* "6.006.00" is two values that ran together. */
+        if (pattern_match(at, "#.#.") || !scan_decimal(&at, &(struct decimal){0}) ||
+            !strchr(" |", *at))
+            break;
+        end = at;
+        at += strspn(at, CELL_GAP);
+    }
+    return end;
+}
+
+const char *ncu_text_scan_line(const char *line)
+{
+    const char *at = line + strspn(line, CELL_GAP);
+    struct record header;
+    enum metric metric;
+
+    if (ncu_scan_metric(&at, &metric, &(bool){0}))
+        return *at == '"' ? NULL : past_values(at, metric); /* or it is a cell of CSV */
+    if (scan_numbered(&at, "Device", &(int64_t){0}))
+        return scan_words(&at, ", CC") && (ncu_scan_capability(&at) || !*at) ? at : NULL;
+    at = scan_header(line, &header);
+    return at && is_whole_name(header.name) ? at : NULL;
 }

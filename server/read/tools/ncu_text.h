@@ -16,3 +16,5 @@ void ncu_text_read(struct paste *paste, struct ncu_text *reader, const struct li
 
 /* "9.0", or the "9" and "9,0" that a spreadsheet makes of it. 0 for anything else. */
 int ncu_scan_capability(const char **at);
+
+line_scanner ncu_text_scan_line;

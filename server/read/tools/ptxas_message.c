@@ -1,5 +1,6 @@
 #include "read/tools/ptxas_message.h"
 
+#include "read/readers.h"
 #include "read/text/scan.h"
 
 #include <ctype.h>
@@ -99,7 +100,8 @@ static void read_link_target(const char **at, struct build_record *record)
 static const char *closing_quote(const char *text)
 {
     text += strcspn(text, QUOTES);
-    while (*text && (is_name_character(text[1]) || text[1] == '('))
+    while (*text && (is_name_character(text[1]) || text[1] == '(') &&
+           !text_starts_with(text + 1, "for"))
         text += 1 + strcspn(text + 1, QUOTES);
     return text;
 }
@@ -213,12 +215,21 @@ static bool is_frame_message(const char *at)
     return build_scan_figure(&at, &bytes) && scan_words(&at, "bytes stack frame");
 }
 
+static bool may_start_message(char c)
+{
+    int letter = c | ' '; /* in lower case */
+
+    return letter == 'u' || letter == 'c' || letter == 'f' || (c >= '0' && c <= '9') || c == ' ';
+}
+
 /* Reads the message that starts at the cursor, if one does. */
 static bool read_message(const struct line *line, const char **at, struct ptxas_message *message)
 {
     const char *start = *at;
     void (*read)(const char **, struct ptxas_message *) = NULL;
 
+    if (!may_start_message(*start))
+        return false;
     if (is_frame_message(start))
         read = read_frame;
     else if (is_used_message(line->text, start))
@@ -261,4 +272,22 @@ bool ptxas_message_next(struct ptxas_messages *messages, struct ptxas_message *m
         if (is_read)
             return true;
     }
+}
+
+const char *ptxas_scan_line(const char *text)
+{
+    const struct line line = {text};
+    struct ptxas_message message;
+
+    for (const char *at = text; *at; skip_word(&at)) {
+        const char *start = at;
+
+        if (read_message(&line, &at, &message))
+            /* A quote that is never closed has taken the rest of the line, and is no name. */
+            return message.kind == MESSAGE_ENTRY && !message.record.name &&
+                           !message.record.capability
+                       ? start
+                       : at;
+    }
+    return NULL;
 }

@@ -1,7 +1,7 @@
-#include "read/text/run_on.h"
+#include "read/text/lost_newlines.h"
 
+#include "read/text/pattern.h"
 #include "read/text/prefix.h"
-#include "read/text/shape.h"
 
 static const char *const log_lines[] = {
     "ptxas ~info",  "ptxas ~warning", "ptxas ~error",         "ptxas : ", "ptxas . ",
@@ -25,12 +25,12 @@ static const char *const other_lines[] = {"arch = sm_",
                                           "Total amount of",
                                           NULL};
 
-static bool has_several(const char *line, const char *const *shapes)
+static bool has_several(const char *line, const char *const *patterns)
 {
     int count = 0;
 
     while (*line && count < 2) {
-        const char *end = shape_match_any(line, shapes);
+        const char *end = pattern_match_any(line, patterns);
 
         count += end != NULL;
         line = end ? end : line + 1;
@@ -41,27 +41,29 @@ static bool has_several(const char *line, const char *const *shapes)
 static void split_log(const char *line, struct text *out)
 {
     for (const char *at = line; *at; at++) {
-        if (at > line && shape_match_any(at, log_lines))
+        if (at > line && pattern_match_any(at, log_lines))
             text_add_bytes(out, "", 1);
         text_add_bytes(out, at, 1);
     }
     text_add_bytes(out, "", 1);
 }
 
-void run_on_repair(struct paste *paste, struct text *lines)
+bool lost_newlines_repair(struct paste *paste, struct text *lines)
 {
     const char *line = text_string(lines);
     struct text split = {0};
 
     if (strlen(line) + 1 != lines->size)
-        return;
+        return false;
     bool is_other = has_several(line, other_lines);
 
     if (!is_other && !has_several(line, log_lines))
-        return;
-    paste_warn(paste, "no_newlines", 1, PHRASE("text.no_newlines"));
+        return false;
+    paste_warn_at(paste, "no_newlines", "text.no_newlines", 1);
     if (!is_other && prefix_skip(line) == line)
         split_log(line, &split);
     text_free(lines);
     *lines = split;
+    lines->size *= !split.failed;
+    return true;
 }

@@ -4,5 +4,5 @@
 #include "read/paste.h"
 
 /* Warns of one. A plain compiler log is split again; any other is emptied, since its values run
- * into the next line's. Each of the lines ends with a NUL. */
-void run_on_repair(struct paste *paste, struct text *lines);
+ * into the next line's. Each of the lines ends with a NUL. Returns whether it warned. */
+bool lost_newlines_repair(struct paste *paste, struct text *lines);
