@@ -20,12 +20,27 @@ static void add_escape(struct text *out, char byte)
         text_add_format(out, "\\u%04X", byte);
 }
 
+/* Whether any of eight bytes is a control character, a quote or a backslash. */
+static bool may_need_escape(const char *bytes)
+{
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    uint64_t word;
+
+    memcpy(&word, bytes, sizeof word);
+    uint64_t borrows =
+        (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+
+    return (borrows & ~word & ones << 7) != 0;
+}
+
 static void add_string(struct text *out, const char *string, size_t size)
 {
     size_t done = 0;
 
     text_add(out, "\"");
     for (size_t i = 0; i < size; i++) {
+        while (i + sizeof(uint64_t) < size && !may_need_escape(string + i))
+            i += sizeof(uint64_t);
         if ((unsigned char)string[i] >= ' ' && string[i] != '"' && string[i] != '\\')
             continue;
         text_add_bytes(out, string + done, i - done);
@@ -48,6 +63,10 @@ void json_text_add_integer(struct text *out, int64_t value)
 {
     char digits[MAX_NUMBER_BYTES], *end = digits + sizeof digits, *start = end;
 
+    if (value >= 0 && value <= 9) {
+        text_add_bytes(out, &"0123456789"[value], 1);
+        return;
+    }
     for (uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value; rest || start == end;
          rest /= 10)
         *--start = (char)('0' + rest % 10);

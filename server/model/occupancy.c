@@ -15,6 +15,8 @@ static bool exceeds(struct occupancy *result, enum failure_code code, int64_t re
 static void check_dims(struct occupancy *result, enum failure_code code, const int64_t dims[3],
                        const int limits[3])
 {
+    if (dims[0] <= limits[0] && dims[1] <= limits[1] && dims[2] <= limits[2])
+        return;
     for (int axis = 0; axis < 3 && result->failure.code == FAILURE_NONE; axis++)
         if (exceeds(result, code, dims[axis], limits[axis]))
             result->failure.axis = axis;
@@ -178,7 +180,9 @@ static void check_grid(const struct arch *arch, const struct launch *launch,
     check_dims(result, FAILURE_GRID_DIMENSION, launch->grid_dims, arch->max_grid_dims);
 }
 
-struct occupancy occupancy_of(const struct gpu *gpu, const struct launch *launch)
+/* An analysis asks this some hundreds of times, so its parts are inlined. */
+__attribute__((flatten)) struct occupancy occupancy_of(const struct gpu *gpu,
+                                                       const struct launch *launch)
 {
     const struct arch *arch = &gpu->arch;
     struct occupancy result = {.allocation.warps_per_block = div_ceil(launch->threads, WARP_SIZE)};
