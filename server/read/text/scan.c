@@ -23,10 +23,14 @@ static const char *after_spaces(const char *text)
 bool scan_words(const char **at, const char *words)
 {
     const char *text = *at;
-    for (words = after_spaces(words); *words; words = after_spaces(words + 1)) {
+
+    for (; *words; words++) {
+        if (*words == ' ')
+            continue;
         text = after_spaces(text);
-        if (lower(*text++) != lower(*words))
+        if (*text != *words && lower(*text) != lower(*words))
             return false;
+        text++;
     }
     *at = text;
     return true;

@@ -15,15 +15,26 @@ struct index {
     struct text key;
 };
 
+/* In base 64, lowest digit first: a key needs only to be distinct, and printf is slow. */
+static void add_number(struct text *key, int32_t number)
+{
+    char digits[8], *end = digits;
+
+    for (uint32_t rest = (uint32_t)number; rest > 0; rest /= 64)
+        *end++ = (char)('?' + rest % 64);
+    *end++ = ' ';
+    text_add_bytes(key, digits, (size_t)(end - digits));
+}
+
 static const char *key_of(struct index *index, const struct build_record *record, enum key key)
 {
     static const int figures[] = {[KEY_RESOURCES] = FIGURE_STACK + 1, [KEY_FIGURES] = FIGURE_COUNT};
     int32_t target = key == KEY_NAME ? -1 : record->capability * 256 + record->suffix;
 
     index->key.size = 0;
-    text_add_format(&index->key, "%d", target);
+    add_number(&index->key, target);
     for (int figure = 0; figure < figures[key]; figure++)
-        text_add_format(&index->key, " %d", record->figures[figure]);
+        add_number(&index->key, record->figures[figure]);
     text_add(&index->key, ":");
     text_add_bytes(&index->key, record->name, record->name_size);
     return text_string(&index->key);
@@ -107,8 +118,18 @@ static void replace_compiled(struct index *index, struct build_record *linked)
     linked->is_dropped = true;
 }
 
+static bool has_linked(const struct build_log *log)
+{
+    for (size_t i = 0; i < log->count; i++)
+        if (log->records[i].tool == SOURCE_NVLINK)
+            return true;
+    return false;
+}
+
 void build_log_link(struct build_log *log)
 {
+    if (!has_linked(log))
+        return;
     struct index index = {log, json_object()};
     const struct build_record *only = only_target(log);
 

@@ -11,24 +11,25 @@
 
 /* What may follow a number in a list. Where one begins another, the longer comes first. */
 static const struct item {
+    bool is_size; /* "bytes" comes before the words */
     const char *words;
     enum build_figure figure;
     bool is_past_shared;
 } items[] = {
-    {"registers", FIGURE_REGISTERS},
-    {"barriers", FIGURE_BARRIERS},
-    {"bytes smem", FIGURE_SHARED, true},
-    {"bytes cmem[", NO_FIGURE, true},
-    {"bytes stack frame", FIGURE_STACK},
-    {"bytes cumulative stack size", FIGURE_STACK},
-    {"stack", FIGURE_STACK},
-    {"bytes spill stores", FIGURE_SPILL_STORES},
-    {"bytes spill loads", FIGURE_SPILL_LOADS},
-    {"bytes lmem", NO_FIGURE},
-    {"bytes gmem", NO_FIGURE},
-    {"textures", NO_FIGURE, true},
-    {"surfaces", NO_FIGURE, true},
-    {"samplers", NO_FIGURE, true},
+    {false, "registers", FIGURE_REGISTERS},
+    {false, "barriers", FIGURE_BARRIERS},
+    {true, "smem", FIGURE_SHARED, true},
+    {true, "cmem[", NO_FIGURE, true},
+    {true, "stack frame", FIGURE_STACK},
+    {true, "cumulative stack size", FIGURE_STACK},
+    {false, "stack", FIGURE_STACK},
+    {true, "spill stores", FIGURE_SPILL_STORES},
+    {true, "spill loads", FIGURE_SPILL_LOADS},
+    {true, "lmem", NO_FIGURE},
+    {true, "gmem", NO_FIGURE},
+    {false, "textures", NO_FIGURE, true},
+    {false, "surfaces", NO_FIGURE, true},
+    {false, "samplers", NO_FIGURE, true},
 };
 
 static bool is_name_character(char c)
@@ -58,7 +59,9 @@ static bool read_item(const char **at, struct ptxas_message *message)
         return false;
     bool is_sum = scan_words(&text, "+") && build_scan_figure(&text, &other);
 
-    while (!scan_words(&text, item->words))
+    bool is_size = scan_words(&text, "bytes");
+
+    while (item->is_size != is_size || !scan_words(&text, item->words))
         if (++item == items + COUNT_OF(items))
             return false;
     message->is_past_shared |= item->is_past_shared;
@@ -68,7 +71,7 @@ static bool read_item(const char **at, struct ptxas_message *message)
         message->record.figures[item->figure] = value;
     if (item->figure == FIGURE_SHARED)
         message->record.is_shared_sum = is_sum;
-    if (strcmp(item->words, "stack") == 0)
+    if (item->figure == FIGURE_STACK && !is_size)
         message->record.tool = SOURCE_NVLINK;
     *at = text;
     return true;
@@ -174,14 +177,13 @@ static void read_frame(const char **at, struct ptxas_message *message)
 }
 
 /* Whether the words before `at` are a tool's: "ptxas info :", "ptxas .", "info :" and the like. */
-static bool follows_prefix(const char *line, const char *at, enum source_id *tool)
+static bool follows_prefix(const char *line, const char *at)
 {
     static const char *const prefixes[] = {"info:", "ptxas.", "ptxas:", "nvlink:", "ptxas info"};
     char before[MAX_PREFIX_BYTES + 1] = "";
     size_t size = (size_t)min_of(at - line, MAX_PREFIX_BYTES);
 
     memcpy(before, at - size, size);
-    *tool = scan_contains(before, "nvlink") ? SOURCE_NVLINK : SOURCE_PTXAS;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         for (const char *text = before; scan_past(&text, prefixes[i]);)
             if (!text[strspn(text, " ")])
@@ -193,14 +195,13 @@ static bool follows_prefix(const char *line, const char *at, enum source_id *too
 static bool is_used_message(const char *line, const char *at)
 {
     const char *text = at;
-    enum source_id tool;
     int32_t count;
 
     if (!scan_words(&text, "used"))
         return false;
     bool has_count = build_scan_figure(&text, &count);
 
-    if (!follows_prefix(line, at, &tool))
+    if (!follows_prefix(line, at))
         return at == line && has_count && scan_words(&text, "registers") &&
                (!*text || *text == ',');
     text += strspn(text, " ");
@@ -242,7 +243,10 @@ static bool read_message(const struct line *line, const char **at, struct ptxas_
         return false;
     *message =
         (struct ptxas_message){MESSAGE_TIME, build_record_unknown(SOURCE_PTXAS, line->number)};
-    follows_prefix(line->text, start, &message->record.tool);
+    size_t before = (size_t)min_of(start - line->text, MAX_PREFIX_BYTES);
+
+    if (memmem(start - before, before, "nvlink", strlen("nvlink")))
+        message->record.tool = SOURCE_NVLINK;
     if (read)
         read(at, message);
     return true;
