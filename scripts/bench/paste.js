@@ -7,7 +7,7 @@ import { once } from 'node:events';
 import { startDaemon } from '../../tests/support/daemon.js';
 import { buildLog, memoryMib, MIB } from './support.js';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const MAX_RATIO = 15;
 const RELEASED_COMMIT = '0e30d1c';
 

@@ -155,9 +155,19 @@ static bool figures_agree(const struct build_record *a, const struct build_recor
     return true;
 }
 
+static void remember_figures(struct index *index, const struct build_record *record)
+{
+    remember(index, record, KEY_RESOURCES);
+    remember(index, record, KEY_FIGURES);
+}
+
 static void merge_repeat(struct index *index, struct build_record *record)
 {
     const struct build_record *namesake = find(index, record, KEY_TARGET);
+
+    /* Most names come once, so figures are indexed only when a name comes again. */
+    if (namesake)
+        remember_figures(index, namesake);
     struct build_record *twin = namesake ? find(index, record, KEY_RESOURCES) : NULL;
 
     if (twin && !figures_agree(twin, record))
@@ -171,8 +181,9 @@ static void merge_repeat(struct index *index, struct build_record *record)
         paste_warn(index->log->paste, "differing_repeat", record->line,
                    SENTENCE("log.differing_repeat", NUMBER("line", record->line),
                             NUMBER("other", namesake->line)));
-    for (enum key key = KEY_TARGET; key <= KEY_FIGURES; key++)
-        remember(index, record, key);
+    remember(index, record, KEY_TARGET);
+    if (namesake)
+        remember_figures(index, record);
 }
 
 void build_log_merge_repeats(struct build_log *log)

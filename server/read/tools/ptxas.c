@@ -14,6 +14,7 @@ struct entry {
 struct pairing {
     struct build_log *log;
     struct text lost; /* a stack of the entries, by their ordinal, that no figures follow */
+    bool knows_lost;
     size_t lost_seen;
     int entries_seen;
     struct entry open[MAX_OPEN_ENTRIES];
@@ -25,28 +26,26 @@ struct pairing {
 
 /* Matches entries and figures like brackets. Otherwise one deleted line would hand every later
  * kernel its neighbour's figures. */
-static void find_lost_entries(const struct lines *lines, struct pairing *pairings)
+static void find_lost_entries(struct pairing *pairing, enum source_id tool)
 {
-    struct ptxas_messages messages = {lines};
+    struct ptxas_messages messages = {&pairing->log->paste->lines};
     struct ptxas_message message;
-    int ordinals[] = {[SOURCE_PTXAS] = 0, [SOURCE_NVLINK] = 0};
+    int ordinal = 0;
 
     while (ptxas_message_next(&messages, &message)) {
-        struct text *lost = &pairings[message.record.tool].lost;
-        int *ordinal = &ordinals[message.record.tool];
-
+        if (message.record.tool != tool)
+            continue;
         if (message.kind == MESSAGE_ENTRY) {
-            ++*ordinal;
-            text_add_bytes(lost, (const char *)ordinal, sizeof *ordinal);
-        } else if (message.kind == MESSAGE_USED && lost->size > 0) {
-            lost->size -= sizeof *ordinal;
+            ordinal++;
+            text_add_bytes(&pairing->lost, (const char *)&ordinal, sizeof ordinal);
+        } else if (message.kind == MESSAGE_USED && pairing->lost.size > 0) {
+            pairing->lost.size -= sizeof ordinal;
         }
     }
 }
 
-static bool next_entry_is_lost(struct pairing *pairing)
+static bool entry_is_lost(struct pairing *pairing, int ordinal)
 {
-    const int ordinal = ++pairing->entries_seen;
     bool is_lost = pairing->lost_seen < pairing->lost.size &&
                    memcmp(pairing->lost.data + pairing->lost_seen, &ordinal, sizeof ordinal) == 0;
 
@@ -71,10 +70,16 @@ static void give_up(struct pairing *pairing, struct entry *entry)
 
 static void on_entry(struct pairing *pairing, const struct ptxas_message *message)
 {
+    /* That takes a second reading, which a log needs only once two entries are open. */
+    if (pairing->open_count > 0 && !pairing->knows_lost) {
+        find_lost_entries(pairing, message->record.tool);
+        pairing->knows_lost = true;
+        pairing->open->is_lost = entry_is_lost(pairing, pairing->entries_seen);
+    }
     if (pairing->open_count == MAX_OPEN_ENTRIES)
         give_up(pairing, pairing->open);
     pairing->open[pairing->open_count++] =
-        (struct entry){message->record, .is_lost = next_entry_is_lost(pairing)};
+        (struct entry){message->record, .is_lost = entry_is_lost(pairing, ++pairing->entries_seen)};
     pairing->loose = (struct entry){0};
 }
 
@@ -237,7 +242,6 @@ void ptxas_read(struct build_log *log)
     struct ptxas_messages messages = {&log->paste->lines};
     struct ptxas_message message = {MESSAGE_TIME};
 
-    find_lost_entries(messages.lines, pairings);
     while (ptxas_message_next(&messages, &message))
         if (handlers[message.kind])
             handlers[message.kind](&pairings[message.record.tool], &message);

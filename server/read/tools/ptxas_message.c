@@ -231,7 +231,7 @@ static bool read_message(const struct line *line, const char **at, struct ptxas_
 
     if (!may_start_message(*start))
         return false;
-    if (is_frame_message(start))
+    if (!isalpha((unsigned char)*start) && is_frame_message(start))
         read = read_frame;
     else if (is_used_message(line->text, start))
         read = read_used;
