@@ -79,6 +79,15 @@ test('both pages of CSV give the launches of the text, also from a spreadsheet',
   );
 });
 
+test('rows that end with a comma, and a row of totals, are not taken for wrapped ones', async () => {
+  const clean = await paste(details);
+  const withRules = details
+    .replace('"Metric Value"', '$&,"Rule Name"')
+    .replace(/(?<!Name)"$/gm, '",');
+  assert.deepEqual(await paste(withRules), clean);
+  assert.deepEqual(await paste(`${details}"Total","","9"`), clean);
+});
+
 test('CSV whose commas lost their quotes is not misread', async () => {
   const reply = await paste(`${details.replaceAll('"', '')}\n${turing('byte/block 0')}`);
   assert.equal(reply.kernels.length, 1);

@@ -149,7 +149,11 @@ static bool may_follow(const struct unwrapper *unwrapper, const struct join *joi
                 (*next->text != ' ' && width_of(last) == unwrapper->cuts.width));
     while (end > last->text && end[-1] == ' ')
         end--;
-    return alone.source == NO_SOURCE || (end > last->text && end[-1] == ',');
+    if (alone.source == NO_SOURCE)
+        return true;
+    /* Whole rows of CSV may end with a comma too. */
+    return end > last->text && end[-1] == ',' &&
+           (alone.size < MIN_WIDTH || width_of(last) == unwrapper->cuts.width);
 }
 
 static struct reading scan_joined(struct unwrapper *unwrapper, const struct join *join, size_t size,

@@ -357,9 +357,10 @@ const char *ncu_csv_scan_line(const char *line)
     const char *end = line;
 
     if (pattern_match_any(line, quoted)) {
-        for (const char *at = line; *at == '"' && (at = closing_quote(at + 1));) {
+        for (const char *at = line; *at == '"' && (at = strchr(at + 1, '"')); at++) {
             end = ++at;
-            at += *at == ',' || *at == ';';
+            if (*at != ',' && *at != ';')
+                break;
         }
         return end;
     }
