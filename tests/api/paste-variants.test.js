@@ -203,3 +203,11 @@ ptxas info    : Compiling entry function 'void k<p>(p)' for 'sm_86'<br>
 ptxas info    : Used 10 registers, 64 bytes smem</p>`);
   assert.deepEqual([body.kernels[0].name, body.warnings], ['void k<p>(p)', []]);
 });
+
+test('a short line before a wrapped header does not become part of the name', async () => {
+  const text = `[741] sample@127.0.0.1
+  void scale<16>(const float *, const float *, float *, int) (9, 1, 1)x(64, 1, 1), Context 1, Stream 7
+    Registers Per Thread register/thread 32`;
+  const { body } = await post(apply(WRAPS['after a time stamp'](80), text));
+  assert.equal(body.kernels[0].name, 'void scale<16>(const float *, const float *, float *, int)');
+});

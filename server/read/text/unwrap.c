@@ -12,6 +12,8 @@
 #define MIN_WIDTH 30  /* no console is narrower */
 #define SURE_WIDTH 60 /* below this a label may be in three pieces, and is then missed */
 #define MAX_WIDTH 512
+#define LOST_INDENT 4 /* how much shorter trimming may have made a full line */
+#define ROW_KEY_BYTES 8
 #define NO_SOURCE (-1)
 
 /* Joins of many lines scan the same text again and again, so they have a budget of bytes. */
@@ -60,7 +62,7 @@ struct unwrapper {
 /* Appends the text with single spaces, and with no spaces or backticks around it. */
 static const char *add_squeezed(struct text *out, const char *text, size_t size)
 {
-    if (size + 2 > out->capacity - out->size && !text_grow(out, size + 2))
+    if ((!out->data || size + 2 > out->capacity - out->size) && !text_grow(out, size + 2))
         return "";
     const char *end = text + size;
     char *start = out->data + out->size, *at = start;
@@ -133,6 +135,22 @@ static bool is_unclosed(const struct unwrapper *unwrapper, const struct join *jo
     return brackets > 0 || (quotes % 2 && join->reading.source != NO_SOURCE);
 }
 
+/* A line was not wrapped if the next word would have fitted, in a width that the next line shows.
+ */
+static bool could_be_full(const struct piece *line, const struct piece *next)
+{
+    const char *word = next->text + strspn(next->text, " ");
+
+    return width_of(line) + LOST_INDENT + 1 + strcspn(word, " ") > width_of(next);
+}
+
+/* The rows of one table start alike, with a number. */
+static bool is_next_row(const struct piece *first, const struct piece *next)
+{
+    return strncmp(first->text, next->text, ROW_KEY_BYTES) == 0 &&
+           strcspn(next->text, "0123456789") < ROW_KEY_BYTES;
+}
+
 /* A line that reads as a record is the rest of another only after a comma, or after a line of the
  * full width that meant nothing: there the record's name began. */
 static bool may_follow(const struct unwrapper *unwrapper, const struct join *join,
@@ -144,7 +162,7 @@ static bool may_follow(const struct unwrapper *unwrapper, const struct join *joi
     if (alone.size == 0 || end - last->start > MAX_WIDTH)
         return false;
     if (join->reading.source == NO_SOURCE)
-        return end - last->start >= MIN_WIDTH &&
+        return end - last->start >= MIN_WIDTH && could_be_full(last, next) &&
                (alone.source == NO_SOURCE ||
                 (*next->text != ' ' && width_of(last) == unwrapper->cuts.width));
     while (end > last->text && end[-1] == ' ')
@@ -152,7 +170,7 @@ static bool may_follow(const struct unwrapper *unwrapper, const struct join *joi
     if (alone.source == NO_SOURCE)
         return true;
     /* Whole rows of CSV may end with a comma too. */
-    return end > last->text && end[-1] == ',' &&
+    return end > last->text && end[-1] == ',' && !is_next_row(&join->first, next) &&
            (alone.size < MIN_WIDTH || width_of(last) == unwrapper->cuts.width);
 }
 
