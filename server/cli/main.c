@@ -3,7 +3,6 @@
 #include "base/task.h"
 #include "cli/options.h"
 #include "daemon/api/api.h"
-#include "daemon/api/routes.h"
 #include "daemon/http/server.h"
 #include "daemon/jobs/inventory.h"
 #include "daemon/jobs/queue.h"

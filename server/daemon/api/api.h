@@ -14,6 +14,8 @@ struct api {
     struct device_finder devices; /* resolves device:N in that inventory */
 };
 
+extern const struct http_route api_routes[];
+
 static inline struct api *api_of(const struct http_call *call)
 {
     return call->context;

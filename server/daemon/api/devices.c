@@ -1,4 +1,5 @@
-#include "daemon/api/devices.h"
+/* This host's GPUs, with live readings. */
+#include "daemon/api/handlers.h"
 
 #include "answer/result.h"
 #include "base/quantity.h"

@@ -1,5 +1,6 @@
-/* Anyone may read the metrics, so a GPU is known here by its index and model alone. */
-#include "daemon/api/metrics.h"
+/* Requests, jobs and the latest figures of each GPU, in the text format of Prometheus.
+ * Anyone may read the metrics, so a GPU is known here by its index and model alone. */
+#include "daemon/api/handlers.h"
 
 #include "base/fields.h"
 #include "daemon/http/access_log.h"

@@ -1,4 +1,5 @@
-#include "daemon/api/page.h"
+/* The web page and its files. */
+#include "daemon/api/handlers.h"
 
 #include "base/utf8.h"
 #include "daemon/api/share_load.h"

@@ -1,4 +1,5 @@
-#include "daemon/api/profile.h"
+/* What is known about one of this host's GPUs: each probe's latest result. */
+#include "daemon/api/handlers.h"
 
 #include "base/fields.h"
 #include "contract/probe_table.h"

@@ -1,15 +1,6 @@
 /* Every route and its policy. schema/openapi.json describes those under /api/v1. */
-#include "daemon/api/routes.h"
+#include "daemon/api/handlers.h"
 
-#include "daemon/api/api.h"
-#include "daemon/api/devices.h"
-#include "daemon/api/metrics.h"
-#include "daemon/api/page.h"
-#include "daemon/api/profile.h"
-#include "daemon/api/run_files.h"
-#include "daemon/api/runs.h"
-#include "daemon/api/service.h"
-#include "daemon/api/shares.h"
 #include "read/paste.h"
 
 /* A route that only works something out, for anyone. */

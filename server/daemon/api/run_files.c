@@ -1,4 +1,5 @@
-#include "daemon/api/run_files.h"
+/* Runs as files: downloads, and documents brought from another host. */
+#include "daemon/api/handlers.h"
 
 #include "answer/run.h"
 #include "contract/run_document.h"

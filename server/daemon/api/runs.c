@@ -1,4 +1,5 @@
-#include "daemon/api/runs.h"
+/* Runs of probes: starting, following, cancelling and listing them. */
+#include "daemon/api/handlers.h"
 
 #include "base/clock.h"
 #include "base/fields.h"

@@ -1,6 +1,6 @@
-#include "daemon/api/service.h"
+/* The daemon about itself: whether it is well, and who the caller is to it. */
+#include "daemon/api/handlers.h"
 
-#include "daemon/api/api.h"
 #include "daemon/store/shares.h"
 
 bool service_health(struct http_call *call)

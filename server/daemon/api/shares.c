@@ -1,4 +1,5 @@
-#include "daemon/api/shares.h"
+/* Saved links. */
+#include "daemon/api/handlers.h"
 
 #include "answer/run.h"
 #include "base/fields.h"

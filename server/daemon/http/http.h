@@ -58,11 +58,13 @@ enum http_body {
 /* For a handler that checks the names in its query itself. */
 #define HTTP_ANY_QUERY "*"
 
+/* Sets a reply and returns true, or sets call->problem and returns false. */
+typedef bool http_handler(struct http_call *call);
+
 struct http_route {
     const char *method;
     const char *path; /* at most one {name}, for one segment; {name...} matches the rest */
-    /* Sets a reply and returns true, or sets call->problem and returns false. */
-    bool (*handle)(struct http_call *call);
+    http_handler *handle;
     enum http_access access;
     const char *query;     /* the names accepted, with spaces between */
     size_t max_body_bytes; /* 0 for a route without a body */
