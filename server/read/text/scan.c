@@ -1,6 +1,7 @@
 #include "read/text/scan.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 static bool is_digit(char c)
@@ -144,10 +145,7 @@ bool scan_decimal(const char **at, struct decimal *value)
 
 double decimal_value(struct decimal value)
 {
-    double scale = 1;
-    for (int place = 0; place < value.places; place++)
-        scale *= 10;
-    return (double)value.digits / scale;
+    return (double)value.digits / pow(10, value.places);
 }
 
 static bool scan_sizes(const char **at, const char *separators, int64_t shape[3])

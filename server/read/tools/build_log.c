@@ -6,29 +6,21 @@
 #define RESERVED_BYTES 1024
 #define FIRST_WITHOUT_SHARED_PARAMETERS 20
 
-/* With the capabilities for which a tool's figure, unless it is 0, holds the reserved bytes. */
-static const struct tool {
-    int first_with_reserve, last_with_reserve;
-} tools[] = {
-    [SOURCE_PTXAS] = {0, -1},
-    [SOURCE_NVLINK] = {90, 90},
-    [SOURCE_CUOBJDUMP] = {90, INT32_MAX},
-};
-
-/* A figure too small to hold them is from an object that was not linked yet. */
-static int64_t without_reserve(const struct tool *tool, int capability, int64_t shared)
+/* For some capabilities a tool's figure, unless it is 0, holds the reserved bytes. A figure too
+ * small to hold them is from an object that was not linked yet. */
+static int64_t without_reserve(enum source_id tool, int capability, int64_t shared)
 {
-    bool has_reserve = capability >= tool->first_with_reserve &&
-                       capability <= tool->last_with_reserve && shared >= RESERVED_BYTES;
+    bool has_reserve = (tool == SOURCE_NVLINK && capability == 90) ||
+                       (tool == SOURCE_CUOBJDUMP && capability >= 90);
 
-    return has_reserve ? shared - RESERVED_BYTES : shared;
+    return has_reserve && shared >= RESERVED_BYTES ? shared - RESERVED_BYTES : shared;
 }
 
 void build_log_settle(struct kernel *kernel)
 {
     if (!kernel->is_static_approximate)
-        kernel->launch.static_shared = without_reserve(&tools[kernel->source], kernel->capability,
-                                                       kernel->launch.static_shared);
+        kernel->launch.static_shared =
+            without_reserve(kernel->source, kernel->capability, kernel->launch.static_shared);
 }
 
 static void take_off_reserve(struct paste *paste, struct build_record *record)
@@ -39,7 +31,7 @@ static void take_off_reserve(struct paste *paste, struct build_record *record)
         return; /* the line was cut, so any figure is ptxas's */
     if (!record->capability && record->tool != SOURCE_PTXAS && *shared >= RESERVED_BYTES)
         paste_warn_at(paste, "reserve_unknown", "log.reserve_unknown", record->line);
-    *shared = (int32_t)without_reserve(&tools[record->tool], record->capability, *shared);
+    *shared = (int32_t)without_reserve(record->tool, record->capability, *shared);
 }
 
 /* On 1.x the figure holds the parameters, and the model adds the 16 bytes of the system. */

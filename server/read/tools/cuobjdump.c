@@ -81,11 +81,6 @@ static bool is_device_function(struct listing *listing, const struct build_recor
            (listing->has_kernel_bank || record->figures[FIGURE_REGISTERS] == 0);
 }
 
-static bool read_field(const char **at, const char *label, int32_t *figure)
-{
-    return scan_words(at, label) && build_scan_figure(at, figure);
-}
-
 /* `at` is just after "REG:". A number is whole only if something follows it. */
 static void read_figures(struct listing *listing, const char *at, int line)
 {
@@ -93,7 +88,8 @@ static void read_figures(struct listing *listing, const char *at, int line)
     struct paste *paste = listing->log->paste;
     int32_t *figures = record.figures;
     bool has_registers = build_scan_figure(&at, &figures[FIGURE_REGISTERS]) && *at;
-    bool has_stack = has_registers && read_field(&at, "STACK:", &figures[FIGURE_STACK]);
+    bool has_stack = has_registers && scan_words(&at, "STACK:") &&
+                     build_scan_figure(&at, &figures[FIGURE_STACK]);
 
     if (!has_stack && !record.name)
         return;
@@ -102,7 +98,8 @@ static void read_figures(struct listing *listing, const char *at, int line)
         paste_warn_at(paste, "no_registers", "log.no_registers", line);
         return;
     }
-    record.is_shared_approximate = !read_field(&at, "SHARED:", &figures[FIGURE_SHARED]) || !*at;
+    record.is_shared_approximate =
+        !scan_words(&at, "SHARED:") || !build_scan_figure(&at, &figures[FIGURE_SHARED]) || !*at;
     if (record.is_shared_approximate)
         paste_warn_at(paste, "cut_record", "log.cut_record", line);
     record.line = record.name ? record.line : line;

@@ -96,20 +96,12 @@ static void read_heading(struct reader *reader, const char *at, int line)
 }
 
 /* The summary names a lone device whose heading was not pasted. */
-static void read_summary(struct reader *reader, const char *at, int line)
+static void read_summary(struct reader *reader, const char *at)
 {
-    (void)line;
     if (reader->report.line && !fields_get(reader->report.values, "name") &&
         scan_past(&at, "NumDevs = 1, Device") && scan_past(&at, "="))
         set_name(reader, at);
     close_report(reader);
-}
-
-static void read_core_guess(struct reader *reader, const char *at, int line)
-{
-    (void)at;
-    open_report(reader, line);
-    reader->report.has_guessed_cores = true;
 }
 
 static void add_peer(json_t *device, int64_t peer, bool has_access)
@@ -153,18 +145,6 @@ static void read_peers(struct reader *reader, const char *at, int line)
         }
     }
 }
-
-/* The lines that are not a label and its values. */
-static const struct {
-    const char *start;
-    void (*read)(struct reader *reader, const char *at, int line);
-} landmarks[] = {
-    {"deviceQuery, CUDA Driver", read_summary},
-    {"Device", read_heading},
-    {"MapSMtoCores", read_core_guess},
-    {"Peer access from", read_peers},
-    {"Result =", read_summary},
-};
 
 /* These head a report, so a second one starts the next device even without a heading. */
 static bool starts_next_report(const struct reader *reader, const char *member)
@@ -232,13 +212,16 @@ static void read_line(struct reader *reader, const struct line *line)
 
     if (row) {
         read_row(reader, row, at, line->number);
-        return;
+    } else if (scan_words(&at, "deviceQuery, CUDA Driver") || scan_words(&at, "Result =")) {
+        read_summary(reader, at);
+    } else if (scan_words(&at, "Device")) {
+        read_heading(reader, at, line->number);
+    } else if (scan_words(&at, "Peer access from")) {
+        read_peers(reader, at, line->number);
+    } else if (scan_words(&at, "MapSMtoCores")) {
+        open_report(reader, line->number);
+        reader->report.has_guessed_cores = true;
     }
-    for (size_t i = 0; i < COUNT_OF(landmarks); i++)
-        if (scan_words(&at, landmarks[i].start)) {
-            landmarks[i].read(reader, at, line->number);
-            return;
-        }
 }
 
 void device_query_read(struct paste *paste)

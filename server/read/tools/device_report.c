@@ -275,17 +275,17 @@ static bool infer_limits(struct draft *draft)
     return true;
 }
 
-static void (*const steps[])(struct draft *draft) = {
-    flag_unreadable, settle_warp_size, check_ranges,    check_limits,
-    settle_sm_count, settle_cores,     infer_bandwidth,
-};
-
 static bool complete(struct draft *draft)
 {
     if (!settle_capability(draft))
         return false;
-    for (size_t i = 0; i < COUNT_OF(steps); i++)
-        steps[i](draft);
+    flag_unreadable(draft);
+    settle_warp_size(draft);
+    check_ranges(draft);
+    check_limits(draft);
+    settle_sm_count(draft);
+    settle_cores(draft);
+    infer_bandwidth(draft);
     json_object_del(draft->device, "major");
     json_object_del(draft->device, "minor");
     return infer_limits(draft);

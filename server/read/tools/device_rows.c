@@ -204,27 +204,9 @@ static json_t *layered_2d(const char **at)
     return with_layers(extent(at, "2D=", 2), at);
 }
 
-#define CAPABILITY                                                                                 \
-    {                                                                                              \
-        {"major", digits},                                                                         \
-        {                                                                                          \
-            "minor", after_point                                                                   \
-        }                                                                                          \
-    }
-#define CORES                                                                                      \
-    {                                                                                              \
-        {"sm_count", next_count}, {"cores_per_sm", next_count},                                    \
-        {                                                                                          \
-            "cores", next_count                                                                    \
-        }                                                                                          \
-    }
+#define CORES {"sm_count", next_count}, {"cores_per_sm", next_count}, {"cores", next_count},
 #define TEXTURES                                                                                   \
-    {                                                                                              \
-        {"max_texture_1d", texture_1d}, {"max_texture_2d", texture_2d},                            \
-        {                                                                                          \
-            "max_texture_3d", texture_3d                                                           \
-        }                                                                                          \
-    }
+    {"max_texture_1d", texture_1d}, {"max_texture_2d", texture_2d}, {"max_texture_3d", texture_3d},
 
 /* A label comes before any other that it begins with. */
 static const struct device_row rows[] = {
@@ -232,13 +214,13 @@ static const struct device_row rows[] = {
      {{"cuda_driver_version", version}, {"cuda_runtime_version", version}}},
     {"CUDA Driver Version", {{"cuda_driver_version", version}}},
     {"CUDA Runtime Version", {{"cuda_runtime_version", version}}},
-    {"CUDA Capability Major/Minor version number", CAPABILITY},
+    {"CUDA Capability Major/Minor version number", {{"major", digits}, {"minor", after_point}}},
     {"CUDA Capability Major revision number", {{"major", digits}}},
     {"CUDA Capability Minor revision number", {{"minor", digits}}},
     {"Major revision number", {{"major", digits}}},
     {"Minor revision number", {{"minor", digits}}},
 
-    {"Multiprocessors x Cores/MP = Cores", CORES},
+    {"Multiprocessors x Cores/MP = Cores", {CORES}},
     {"Number of multiprocessors", {{"sm_count", count}}},
     {"Number of cores", {{"cores", count}}},
     {"GPU Max Clock rate", {{"max_sm_clock_mhz", megahertz}}},
@@ -266,9 +248,9 @@ static const struct device_row rows[] = {
     {"Max dimension size of a grid size (x,y,z)", {{"max_grid_dims", shape}}},
     {"Maximum sizes of each dimension of a grid", {{"max_grid_dims", shape}}},
 
-    {"Maximum Texture Dimension Size (x,y,z)", TEXTURES},
-    {"Max Texture Dimension Size (x,y,z)", TEXTURES},
-    {"Max Texture Dimension Sizes", TEXTURES},
+    {"Maximum Texture Dimension Size (x,y,z)", {TEXTURES}},
+    {"Max Texture Dimension Size (x,y,z)", {TEXTURES}},
+    {"Max Texture Dimension Sizes", {TEXTURES}},
     {"Maximum Layered 1D Texture Size, (num) layers", {{"max_texture_1d_layered", layered_1d}}},
     {"Maximum Layered 2D Texture Size, (num) layers", {{"max_texture_2d_layered", layered_2d}}},
     {"Max Layered Texture Size (dim) x layers",
@@ -298,7 +280,7 @@ static const struct device_row rows[] = {
 };
 
 /* "( 8) Multiprocessors, (128) CUDA Cores/MP: 1024 CUDA Cores" has a value before its label. */
-static const struct device_row counted_first = {"Multiprocessors", CORES};
+static const struct device_row counted_first = {"Multiprocessors", {CORES}};
 
 const struct device_row *device_row_find(const char **at)
 {

@@ -50,18 +50,15 @@ static const struct csv_layout usual_layouts[] = {
 };
 
 /* A cell as a string; empty if it is absent or too long. */
-struct cell {
-    char text[MAX_CELL_BYTES];
-};
-
-static struct cell cell_of(struct span span)
+static const char *cell_text(struct span span, char out[static MAX_CELL_BYTES])
 {
-    struct cell cell = {{0}};
-
-    if (span.size > 0 && span.size < sizeof cell.text)
-        memcpy(cell.text, span.text, span.size);
-    return cell;
+    if (span.size > 0 && span.size < MAX_CELL_BYTES)
+        memcpy(out, span.text, span.size);
+    return out;
 }
+
+/* A cursor at the start of a cell, for the scanners. It lasts to the end of the block. */
+#define CURSOR(span) (&(const char *){cell_text(span, (char[MAX_CELL_BYTES]){0})})
 
 static bool spans_equal(struct span a, struct span b)
 {
@@ -111,33 +108,16 @@ static int split_row(const struct csv_layout *layout, const char *text,
 
 static bool to_metric(struct span span, enum metric *metric, bool *is_raw)
 {
-    struct cell cell = cell_of(span);
-    const char *at = cell.text;
+    const char **at = CURSOR(span);
 
-    return ncu_scan_metric(&at, metric, is_raw) && !*at;
-}
-
-static int64_t to_unit(struct span span)
-{
-    struct cell cell = cell_of(span);
-
-    return ncu_scan_unit(&(const char *){cell.text});
-}
-
-static struct figure to_figure(struct span span, enum metric metric, int64_t unit)
-{
-    struct cell cell = cell_of(span);
-
-    return ncu_scan_figure(&(const char *){cell.text}, metric, unit);
+    return ncu_scan_metric(at, metric, is_raw) && !**at;
 }
 
 static bool to_shape(struct span span, int64_t dims[3])
 {
-    struct cell cell = cell_of(span);
-
-    if (scan_shape(&(const char *){cell.text}, dims))
+    if (scan_shape(CURSOR(span), dims))
         return true;
-    dims[0] = to_figure(span, METRIC_GRID, 0).value;
+    dims[0] = ncu_scan_figure(CURSOR(span), METRIC_GRID, 0).value;
     dims[1] = dims[2] = 1;
     return dims[0] > 0 || span.size == 0;
 }
@@ -231,7 +211,6 @@ static bool begin_launch(struct paste *paste, struct ncu_csv *reader, const stru
                          int line)
 {
     struct record *record = &reader->record;
-    struct cell capability = cell_of(row[COLUMN_CAPABILITY]);
 
     ncu_record_finish(paste, record);
     if (!to_shape(row[COLUMN_BLOCK], record->block_dims) ||
@@ -241,9 +220,10 @@ static bool begin_launch(struct paste *paste, struct ncu_csv *reader, const stru
     record->line = line;
     record->has_header = true;
     record->name = row[COLUMN_NAME];
-    record->capability = ncu_scan_capability(&(const char *){capability.text});
+    record->capability = ncu_scan_capability(CURSOR(row[COLUMN_CAPABILITY]));
     if (!record->capability)
-        record->capability = (int)to_figure(row[COLUMN_DEVICE], METRIC_DEVICE, 0).value;
+        record->capability =
+            (int)ncu_scan_figure(CURSOR(row[COLUMN_DEVICE]), METRIC_DEVICE, 0).value;
     return true;
 }
 
@@ -257,13 +237,13 @@ static bool is_same_launch(const struct ncu_csv *reader, const struct span *row)
 
 static struct figure figure_in_row(const struct span *row, enum metric metric)
 {
-    int64_t unit = to_unit(row[COLUMN_UNIT]);
+    int64_t unit = ncu_scan_unit(CURSOR(row[COLUMN_UNIT]));
     struct figure figures[STATISTIC_COUNT];
 
     if (row[COLUMN_VALUE].size > 0)
-        return to_figure(row[COLUMN_VALUE], metric, unit);
+        return ncu_scan_figure(CURSOR(row[COLUMN_VALUE]), metric, unit);
     for (int statistic = 0; statistic < STATISTIC_COUNT; statistic++)
-        figures[statistic] = to_figure(row[COLUMN_MINIMUM + statistic], metric, unit);
+        figures[statistic] = ncu_scan_figure(CURSOR(row[COLUMN_MINIMUM + statistic]), metric, unit);
     return ncu_summarise(metric, figures);
 }
 
@@ -292,7 +272,8 @@ static bool read_raw(struct paste *paste, struct ncu_csv *reader, const struct s
     if (!begin_launch(paste, reader, row, line))
         return false;
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-        struct figure figure = to_figure(row[metric], metric, reader->layout.units[metric]);
+        struct figure figure =
+            ncu_scan_figure(CURSOR(row[metric]), metric, reader->layout.units[metric]);
 
         figure.line = row[metric].size > 0 ? line : 0;
         if (figure.line)
@@ -309,7 +290,7 @@ static bool read_units(struct ncu_csv *reader, const struct span *row)
     if (!is_awaited || row[COLUMN_NAME].size > 0 || is_number(row[METRIC_REGISTERS]))
         return false;
     for (int metric = 0; metric < METRIC_COUNT; metric++)
-        reader->layout.units[metric] = to_unit(row[metric]);
+        reader->layout.units[metric] = ncu_scan_unit(CURSOR(row[metric]));
     return true;
 }
 
@@ -324,7 +305,7 @@ static bool is_row(const struct csv_layout *layout, const struct span *row, int 
         return is_number(row[COLUMN_PROCESS]) && (!places[COLUMN_ID] || is_number(row[COLUMN_ID]));
     return is_number(row[COLUMN_VALUE]) || is_number(row[COLUMN_MAXIMUM]) ||
            is_number(row[METRIC_REGISTERS]) ||
-           to_figure(row[COLUMN_VALUE], METRIC_CACHE_PREFERENCE, 0).is_valid;
+           ncu_scan_figure(CURSOR(row[COLUMN_VALUE]), METRIC_CACHE_PREFERENCE, 0).is_valid;
 }
 
 bool ncu_csv_read(struct paste *paste, struct ncu_csv *reader, const struct line *line)

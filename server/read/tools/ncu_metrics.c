@@ -211,10 +211,3 @@ struct figure ncu_summarise(enum metric metric, const struct figure figures[STAT
     figure.is_varying = figures[STATISTIC_MINIMUM].value != figures[STATISTIC_MAXIMUM].value;
     return figure;
 }
-
-int64_t ncu_roundest(int64_t low, int64_t high)
-{
-    while (high > 0 && (high & (high - 1)) >= low)
-        high &= high - 1;
-    return high;
-}

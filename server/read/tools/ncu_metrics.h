@@ -58,6 +58,3 @@ struct figure ncu_scan_figure(const char **at, enum metric metric, int64_t unit)
 
 /* The figures of the most demanding launch of a summary. */
 struct figure ncu_summarise(enum metric metric, const struct figure figures[STATISTIC_COUNT]);
-
-/* The value with the most factors of two from low to high, as real sizes tend to have. */
-int64_t ncu_roundest(int64_t low, int64_t high);

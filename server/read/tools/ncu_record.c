@@ -1,7 +1,5 @@
 #include "read/tools/ncu_record.h"
 
-#include "read/tools/ncu_shared.h"
-
 #include <string.h>
 
 void ncu_record_add(struct paste *paste, struct record *record, enum metric metric,

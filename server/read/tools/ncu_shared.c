@@ -1,17 +1,25 @@
 /* Nsight Compute rounds sizes to 10 bytes, and 32,770 fits one block fewer than 32,768. */
-#include "read/tools/ncu_shared.h"
+#include "read/tools/ncu_record.h"
 
 #define CANDIDATES 5
+
+/* The value with the most factors of two from low to high, as real sizes tend to have. */
+static int64_t roundest_in(int64_t low, int64_t high)
+{
+    while (high > 0 && (high & (high - 1)) >= low)
+        high &= high - 1;
+    return high;
+}
 
 /* Sizes that print the same, the likeliest first. */
 static void list_candidates(const struct figure *figure, int64_t sizes[CANDIDATES])
 {
     int64_t low = figure->value - figure->margin, high = figure->value + figure->margin;
-    int64_t roundest = ncu_roundest(low, high);
+    int64_t roundest = roundest_in(low, high);
 
     sizes[0] = roundest;
-    sizes[1] = ncu_roundest(min_of(roundest + 1, high), high);
-    sizes[2] = ncu_roundest(low, max_of(roundest - 1, low));
+    sizes[1] = roundest_in(min_of(roundest + 1, high), high);
+    sizes[2] = roundest_in(low, max_of(roundest - 1, low));
     sizes[3] = high;
     sizes[4] = low;
 }
@@ -20,7 +28,7 @@ static int64_t likeliest(const struct figure *figure)
 {
     if (!figure->is_valid)
         return KERNEL_UNKNOWN;
-    return ncu_roundest(figure->value - figure->margin, figure->value + figure->margin);
+    return roundest_in(figure->value - figure->margin, figure->value + figure->margin);
 }
 
 /* Whether the sizes give the profile's own limit: at its capacity, or at any if it names none. */

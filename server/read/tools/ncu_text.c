@@ -33,14 +33,11 @@ static bool scan_numbered(const char **at, const char *words, int64_t *number)
 /* "(600, 1, 1)x(128, 1, 1)": the grid comes first. */
 static bool scan_shapes(const char **at, struct record *header)
 {
-    const char *text = *at;
     int64_t grid[3];
 
-    if (!scan_shape(&text, grid) || !scan_words(&text, "x") ||
-        !scan_shape(&text, header->block_dims))
+    if (!scan_shape(at, grid) || !scan_words(at, "x") || !scan_shape(at, header->block_dims))
         return false;
     memcpy(header->grid_dims, grid, sizeof grid);
-    *at = text;
     return true;
 }
 
@@ -59,12 +56,9 @@ static bool scan_sizes(const char **at, struct record *header)
     return true;
 }
 
-static bool scan_context(const char **at)
+static bool starts_context(const char *text)
 {
-    const char *text = *at;
-    int64_t number;
-
-    return scan_numbered(&text, ", Context", &number) && scan_words(&text, ", Stream");
+    return scan_numbered(&text, ", Context", &(int64_t){0}) && scan_words(&text, ", Stream");
 }
 
 /* ", 2021-Mar-03 10:00:00", in old headers. */
@@ -86,7 +80,7 @@ static const char *scan_header(const char *text, struct record *header)
 
         date = !date && starts_date(end) ? end : date;
         if (*end == '(' ? !scan_shapes(&at, header)
-                        : !scan_sizes(&at, header) && !scan_context(&at))
+                        : !scan_sizes(&at, header) && !starts_context(at))
             continue;
         end = date ? date : end;
         header->name = (struct span){text, (size_t)(end - text) - (end > text && end[-1] == ' ')};

@@ -222,20 +222,6 @@ static void (*const handlers[MESSAGE_TIME + 1])(struct pairing *, const struct p
     [MESSAGE_USED] = on_used,
 };
 
-/* A line cut just before ", 512 bytes smem" looks whole. Only the last one is likely to be. */
-static void doubt_last_message(struct paste *paste, const struct ptxas_message *last)
-{
-    if (last->kind == MESSAGE_USED && !last->is_cut && !last->is_past_shared)
-        paste_warn_at(paste, "perhaps_cut", "log.perhaps_cut", last->record.line);
-}
-
-static void finish(struct pairing *pairing)
-{
-    while (pairing->open_count > 0)
-        give_up(pairing, pairing->open);
-    text_free(&pairing->lost);
-}
-
 void ptxas_read(struct build_log *log)
 {
     struct pairing pairings[] = {[SOURCE_PTXAS] = {log}, [SOURCE_NVLINK] = {log}};
@@ -245,7 +231,12 @@ void ptxas_read(struct build_log *log)
     while (ptxas_message_next(&messages, &message))
         if (handlers[message.kind])
             handlers[message.kind](&pairings[message.record.tool], &message);
-    doubt_last_message(log->paste, &message);
-    for (size_t i = 0; i < COUNT_OF(pairings); i++)
-        finish(&pairings[i]);
+    /* A line cut just before ", 512 bytes smem" looks whole. Only the last one is likely to be. */
+    if (message.kind == MESSAGE_USED && !message.is_cut && !message.is_past_shared)
+        paste_warn_at(log->paste, "perhaps_cut", "log.perhaps_cut", message.record.line);
+    for (size_t i = 0; i < COUNT_OF(pairings); i++) {
+        while (pairings[i].open_count > 0)
+            give_up(&pairings[i], pairings[i].open);
+        text_free(&pairings[i].lost);
+    }
 }

@@ -209,13 +209,6 @@ static bool is_used_message(const char *line, const char *at)
            isdigit((unsigned char)*text) || scan_words(&text, "registers");
 }
 
-static bool is_frame_message(const char *at)
-{
-    int32_t bytes;
-
-    return build_scan_figure(&at, &bytes) && scan_words(&at, "bytes stack frame");
-}
-
 static bool may_start_message(char c)
 {
     int letter = c | ' '; /* in lower case */
@@ -226,12 +219,13 @@ static bool may_start_message(char c)
 /* Reads the message that starts at the cursor, if one does. */
 static bool read_message(const struct line *line, const char **at, struct ptxas_message *message)
 {
-    const char *start = *at;
+    const char *start = *at, *after_count = start;
     void (*read)(const char **, struct ptxas_message *) = NULL;
 
     if (!may_start_message(*start))
         return false;
-    if (!isalpha((unsigned char)*start) && is_frame_message(start))
+    if (!isalpha((unsigned char)*start) && build_scan_figure(&after_count, &(int32_t){0}) &&
+        scan_words(&after_count, "bytes stack frame"))
         read = read_frame;
     else if (is_used_message(line->text, start))
         read = read_used;
