@@ -1,10 +1,10 @@
 #include "base/fields.h"
 
 #include "base/quantity.h"
-#include "base/utf8.h"
 
 #include <math.h>
 #include <string.h>
+#include <unistr.h>
 
 bool fields_check(const json_t *object, const char *what, const char *const *names, size_t count,
                   struct problem *problem)
@@ -53,6 +53,19 @@ bool fields_to_count(const json_t *value, int64_t *count)
     return json_is_integer(value) && *count >= 0;
 }
 
+bool fields_to_shape(const json_t *value, int64_t dims[3])
+{
+    size_t count = json_array_size(value);
+    bool ok = count <= 3;
+
+    dims[0] = dims[1] = dims[2] = 1;
+    if (json_is_string(value))
+        return quantity_parse_shape(json_string_value(value), dims);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = fields_to_count(json_array_get(value, i), &dims[i]);
+    return count ? ok : fields_to_count(value, dims);
+}
+
 bool fields_read_count(const json_t *object, const char *name, int64_t min, int64_t max,
                        int64_t *out, struct problem *problem)
 {
@@ -75,7 +88,8 @@ bool fields_read_text(const json_t *object, const char *name, size_t max_charact
 
     if (!value)
         return true;
-    if (!json_is_string(value) || utf8_length(json_string_value(value)) > max_characters)
+    if (!json_is_string(value) || u8_mbsnlen((const uint8_t *)json_string_value(value),
+                                             json_string_length(value)) > max_characters)
         return problem_invalid(problem, name, value,
                                SENTENCE("expected.text", NUMBER("max", max_characters)));
     *out = json_string_value(value);

@@ -24,6 +24,9 @@ bool fields_read_text(const json_t *object, const char *name, size_t max_charact
 /* A whole number that is not negative: 256, 256.0 or "256". */
 bool fields_to_count(const json_t *value, int64_t *count);
 
+/* Up to three counts: 256, [16, 16] or "16x16". Those left out are 1. */
+bool fields_to_shape(const json_t *value, int64_t dims[3]);
+
 /* A new integer, or null when the value equals `unknown`. */
 json_t *fields_integer_or_null(int64_t value, int64_t unknown);
 

@@ -24,15 +24,6 @@ uint32_t utf8_fold(uint32_t code)
     return uc_decomposition(code, &tag, parts) == 1 && tag == UC_DECOMP_WIDE ? parts[0] : code;
 }
 
-size_t utf8_length(const char *string)
-{
-    size_t length = 0;
-
-    for (; *string; length++)
-        utf8_next(&string);
-    return length;
-}
-
 const char *utf8_clip(char *out, size_t size, const char *string)
 {
     static const char ellipsis[] = "…";

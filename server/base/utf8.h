@@ -12,9 +12,6 @@ uint32_t utf8_next(const char **cursor);
 /* A space for any kind of space, and the usual form of a full-width character. */
 uint32_t utf8_fold(uint32_t code);
 
-/* Characters in the string; each malformed byte counts as one. */
-size_t utf8_length(const char *string);
-
 /* Copies as much of the string as fits, as valid UTF-8 on one line: malformed bytes become "?",
  * control characters a space, and a cut is marked with an ellipsis. Returns out. size >= 4. */
 const char *utf8_clip(char *out, size_t size, const char *string);

@@ -106,16 +106,8 @@ static bool to_preference(const json_t *value, int64_t *out)
 static bool to_shape(const json_t *value, int64_t *out)
 {
     int64_t *dims = out + 1;
-    size_t count = json_array_size(value);
 
-    dims[0] = dims[1] = dims[2] = 1;
-    if (json_is_string(value) ? !quantity_parse_shape(json_string_value(value), dims)
-                              : count == 0 && !fields_to_count(value, dims))
-        return false;
-    for (size_t axis = 0; axis < count; axis++)
-        if (axis == 3 || !fields_to_count(json_array_get(value, axis), &dims[axis]))
-            return false;
-    return !__builtin_mul_overflow(dims[0], dims[1], out) &&
+    return fields_to_shape(value, dims) && !__builtin_mul_overflow(dims[0], dims[1], out) &&
            !__builtin_mul_overflow(*out, dims[2], out);
 }
 

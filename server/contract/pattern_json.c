@@ -1,7 +1,6 @@
 #include "contract/pattern_json.h"
 
 #include "base/fields.h"
-#include "base/quantity.h"
 #include "contract/remark_json.h"
 
 #include <inttypes.h>
@@ -18,21 +17,9 @@ static bool read_element(const json_t *value, int64_t *bytes, struct problem *pr
            problem_invalid(problem, "element_bytes", value, PHRASE("expected.element_bytes"));
 }
 
-static bool to_shape(const json_t *value, int64_t dims[3])
-{
-    size_t count = json_array_size(value);
-    bool ok = count <= 3;
-
-    if (json_is_string(value))
-        return quantity_parse_shape(json_string_value(value), dims);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = fields_to_count(json_array_get(value, i), &dims[i]);
-    return count ? ok : fields_to_count(value, dims);
-}
-
 static bool read_block(const json_t *value, int64_t limit, int64_t dims[3], struct problem *problem)
 {
-    bool ok = !value || to_shape(value, dims);
+    bool ok = !value || fields_to_shape(value, dims);
 
     for (int i = 0; i < 3; i++)
         ok = ok && dims[i] >= 1 && dims[i] <= limit;

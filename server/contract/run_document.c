@@ -320,16 +320,6 @@ static void trim(json_t *value, const struct shape *shapes)
     }
 }
 
-static void trim_document(json_t *document)
-{
-    json_t *part;
-    size_t i;
-
-    trim(document, result);
-    json_array_foreach (json_object_get(document, "results"), i, part)
-        trim(part, shape_of_part(part));
-}
-
 static void omit_plots(json_t *run)
 {
     json_t *series = json_object_get(run, "series"), *kept = json_array(), *each;
@@ -350,36 +340,29 @@ static void omit_plots(json_t *run)
     json_decref(kept);
 }
 
-static void omit_all_later_plots(json_t *document)
+bool run_document_accept(json_t *document, struct problem *problem)
 {
-    json_t *part;
+    json_t *parts = json_object_get(document, "results"), *part;
     size_t i;
 
     omit_plots(document);
-    json_array_foreach (json_object_get(document, "results"), i, part)
+    json_array_foreach (parts, i, part)
         omit_plots(part);
-}
-
-/* A later release raises the format only for a change that we could not read. */
-static bool has_later_format(const json_t *document)
-{
-    return json_integer_value(json_object_get(document, "format")) > RESULT_FORMAT;
-}
-
-bool run_document_accept(json_t *document, struct problem *problem)
-{
-    omit_all_later_plots(document);
     const char *failure = fields_get_text(json_object_get(document, "error"), "message");
     const char *fault = run_document_fault_in_result(document);
 
     if (failure)
         return problem_set(problem, 400, "invalid_document",
                            SENTENCE("problem.failed_document", TEXT("message", EXCERPT(failure))));
-    if (has_later_format(document))
+    /* A later release raises the format only for a change that we could not read. */
+    if (json_integer_value(json_object_get(document, "format")) > RESULT_FORMAT)
         return problem_in_field(problem, "format", "invalid_document",
                                 PHRASE("problem.later_document"));
-    if (!fault)
-        trim_document(document);
-    return !fault || problem_in_field(problem, fault, "invalid_document",
-                                      SENTENCE("problem.invalid_document", TEXT("member", fault)));
+    if (fault)
+        return problem_in_field(problem, fault, "invalid_document",
+                                SENTENCE("problem.invalid_document", TEXT("member", fault)));
+    trim(document, result);
+    json_array_foreach (parts, i, part)
+        trim(part, shape_of_part(part));
+    return true;
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 void gpu_of_arch(struct gpu *gpu, const struct arch *arch, char suffix)
 {
@@ -18,9 +19,8 @@ static bool skip_word(const char **text, const char *word)
 {
     size_t size = strlen(word);
 
-    for (size_t i = 0; i < size; i++)
-        if (tolower((unsigned char)(*text)[i]) != word[i])
-            return false;
+    if (strncasecmp(*text, word, size) != 0)
+        return false;
     *text += size + strspn(*text + size, "_- ");
     return true;
 }

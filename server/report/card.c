@@ -31,21 +31,21 @@ static enum paint paint_of(const json_t *report)
 static void add_head(struct text *out, const json_t *report, struct box *rest)
 {
     struct lettering title = {44, PAINT_INK, true};
-    const char *text = member_text(report, "title");
+    const char *text = text_at(report, "title");
     struct box box = {rest->x, rest->y, rest->width, 90};
 
     if (svg_text_width(&title, text) > rest->width)
         title.size = 32;
     take_top(rest, svg_add_paragraph(out, &title, box, text));
     svg_add_line(out, &(struct lettering){23, PAINT_MUTED}, rest->x, rest->y + 26, rest->width,
-                 member_text(report, "subject"));
+                 text_at(report, "subject"));
     take_top(rest, 56);
 }
 
 static void add_figure(struct text *out, const json_t *report, struct box *rest)
 {
     struct lettering lettering = {104, paint_of(report), true};
-    const char *figure = member_text(report, "figure");
+    const char *figure = text_at(report, "figure");
 
     if (!*figure)
         return;
@@ -88,7 +88,7 @@ static void add_answer(struct text *out, const struct language *language, const 
                        struct box rest)
 {
     struct lettering lettering = {27, PAINT_INK};
-    const char *answer = member_text(report, "answer");
+    const char *answer = text_at(report, "answer");
     const json_t *reasons = json_object_get(report, "reasons");
 
     add_figure(out, report, &rest);
@@ -107,7 +107,7 @@ static void add_panel(struct text *out, const struct language *language, const j
 
     svg_add_box(out, panel, 16, PAINT_PAGE);
     svg_add_line(out, &(struct lettering){19, PAINT_MUTED, true}, rest.x, rest.y + 19, rest.width,
-                 member_text(chart, "title"));
+                 text_at(chart, "title"));
     take_top(&rest, 38);
     chart_add(out, language, chart, rest);
 }
@@ -128,9 +128,9 @@ void card_add(struct text *out, const struct language *language, const json_t *r
                     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\""
                     " viewBox=\"0 0 %d %d\" xml:lang=\"%s\" font-family=\"" FONTS "\">\n<title>",
                     CARD_WIDTH, CARD_HEIGHT, CARD_WIDTH, CARD_HEIGHT, language_tag(language));
-    escape_xml(out, member_text(report, "title"));
+    escape_xml(out, text_at(report, "title"));
     text_add(out, "</title>\n<desc>");
-    escape_xml(out, member_text(report, "answer"));
+    escape_xml(out, text_at(report, "answer"));
     text_add(out, "</desc>\n");
     svg_add_box(out, (struct box){0, 0, CARD_WIDTH, CARD_HEIGHT}, 0, PAINT_CARD);
     svg_add_box(out, (struct box){0, 0, CARD_WIDTH, 10}, 0, paint_of(report));
@@ -141,6 +141,6 @@ void card_add(struct text *out, const struct language *language, const json_t *r
                   (struct box){rest.x + rest.width + GUTTER, rest.y, PANEL_WIDTH, rest.height});
     }
     add_answer(out, language, report, rest);
-    add_foot(out, member_text(report, "url"));
+    add_foot(out, text_at(report, "url"));
     text_add(out, "</svg>\n");
 }

@@ -12,16 +12,17 @@
 #define MAX_ROW_HEIGHT 130.0
 
 /* The label and the figure stand above the bar, where long ones have room. */
-static void add_bar(struct text *out, const json_t *bar, struct box row, bool is_faint)
+static void add_bar(struct text *out, const json_t *bar, struct box row, bool has_mark)
 {
     bool is_marked = json_is_true(json_object_get(bar, "is_marked"));
+    bool is_faint = has_mark && !is_marked;
     double size = floor(fmin(row.height * 0.44, fmax(20, row.height * 0.2)));
     double thickness = row.height * 0.25;
     struct lettering label = {size, PAINT_INK, is_marked};
     struct lettering figure = {size, is_faint ? PAINT_MUTED : PAINT_INK, is_marked, "end"};
-    const char *name = member_text(bar, "label"), *text = member_text(bar, "text");
+    const char *name = text_at(bar, "label"), *text = text_at(bar, "text");
     double room = fmax(row.width / 2, row.width - svg_text_width(&label, name) - size);
-    double taken = fmin(svg_text_width(&figure, text), room), share = member_number(bar, "share");
+    double taken = fmin(svg_text_width(&figure, text), room), share = number_at(bar, "share");
     struct box track = {row.x, row.y + size * 1.4, row.width, thickness};
 
     svg_add_line(out, &label, row.x, row.y + size, row.width - taken - size, name);
@@ -32,24 +33,19 @@ static void add_bar(struct text *out, const json_t *bar, struct box row, bool is
         svg_add_box(out, track, 4, is_faint ? PAINT_SOFT : PAINT_ACCENT);
 }
 
-static bool has_mark_at(const json_t *bars, size_t i)
-{
-    return json_is_true(json_object_get(json_array_get(bars, i), "is_marked"));
-}
-
 static void add_bars(struct text *out, const json_t *bars, struct box box)
 {
     size_t count = json_array_size(bars);
     bool has_mark = false;
 
     for (size_t i = 0; i < count; i++)
-        has_mark |= has_mark_at(bars, i);
+        has_mark |= json_is_true(value_at(json_array_get(bars, i), "is_marked"));
     double row_height = fmin(MAX_ROW_HEIGHT, box.height / fmax((double)count, 1));
 
     box.y += (box.height - row_height * (double)count) / 2 + fmax(0, row_height - ROW_HEIGHT) / 4;
     box.height = row_height;
     for (size_t i = 0; i < count; i++) {
-        add_bar(out, json_array_get(bars, i), box, has_mark && !has_mark_at(bars, i));
+        add_bar(out, json_array_get(bars, i), box, has_mark);
         box.y += box.height;
     }
 }
@@ -70,12 +66,12 @@ static void add_description(struct text *out, const json_t *chart)
 {
     const json_t *bars = json_object_get(chart, "bars");
 
-    escape_xml(out, member_text(chart, "title"));
+    escape_xml(out, text_at(chart, "title"));
     for (size_t i = 0; i < json_array_size(bars); i++) {
         text_add(out, "; ");
-        escape_xml(out, member_text(json_array_get(bars, i), "label"));
+        escape_xml(out, text_at(json_array_get(bars, i), "label"));
         text_add(out, " ");
-        escape_xml(out, member_text(json_array_get(bars, i), "text"));
+        escape_xml(out, text_at(json_array_get(bars, i), "text"));
     }
 }
 

@@ -101,12 +101,6 @@ void describe_launch(const struct describer *d, const json_t *content, const jso
     add_limits(d, result);
 }
 
-static json_t *why(const json_t *result)
-{
-    return json_string(
-        text_at(result, value_at(result, "failure") ? "failure.message" : "verdict"));
-}
-
 void describe_comparison(const struct describer *d, const json_t *content, const json_t *result)
 {
     static const char *const columns[] = {"page.field.gpu", "report.occupancy", "report.answer",
@@ -124,6 +118,8 @@ void describe_comparison(const struct describer *d, const json_t *content, const
         /* Of all the architectures, the newest matter most. */
         const json_t *row = json_array_get(rows, is_chosen ? i : count - 1 - i);
         double occupancy = number_at(row, "result.occupancy");
+        const char *why =
+            value_at(row, "result.failure") ? "result.failure.message" : "result.verdict";
 
         if (occupancy == 0 && runs == i)
             json_array_append_new(
@@ -131,8 +127,8 @@ void describe_comparison(const struct describer *d, const json_t *content, const
                 describe_say(d, SENTENCE("report.fails_on", TEXT("gpu", text_at(row, "name")),
                                          TEXT("reason", text_at(row, "result.failure.message")))));
         runs += occupancy > 0;
-        describe_row(d, json_pack("[s, o, o]", text_at(row, "name"), describe_percent(occupancy),
-                                  why(value_at(row, "result"))));
+        describe_row(d, json_pack("[s, o, s]", text_at(row, "name"), describe_percent(occupancy),
+                                  text_at(row, why)));
         describe_bar(d, json_string(text_at(row, "name")), occupancy, describe_percent(occupancy),
                      occupancy == 0);
     }

@@ -48,24 +48,6 @@ static void add_heading(const struct writer *w, const char *key)
     add_part(w, &w->markup->heading, language_template(w->language, key));
 }
 
-/* Describes one element of a list in plain text. */
-typedef void item_sayer(const struct writer *w, const json_t *item, const json_t *context,
-                        struct text *line);
-
-static void add_list(const struct writer *w, const json_t *items, item_sayer *say,
-                     const json_t *context)
-{
-    add_tag(w, w->markup->list.open);
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        struct text line = {0};
-
-        say(w, json_array_get(items, i), context, &line);
-        add_part(w, &w->markup->item, text_string(&line));
-        text_free(&line);
-    }
-    add_tag(w, w->markup->list.close);
-}
-
 static void say_pair(const struct language *language, const char *label, const char *value,
                      struct text *line)
 {
@@ -82,23 +64,14 @@ void document_say_fact(const struct language *language, const json_t *fact, stru
         text_add(line, string_of(fact));
 }
 
-static void say_fact(const struct writer *w, const json_t *fact, const json_t *context,
-                     struct text *line)
+static void say_bar(const struct writer *w, const json_t *bar, struct text *line)
 {
-    (void)context;
-    document_say_fact(w->language, fact, line);
-}
+    long filled = lround(number_at(bar, "share") * BAR_CHARACTERS);
 
-static void say_bar(const struct writer *w, const json_t *bar, const json_t *context,
-                    struct text *line)
-{
-    long filled = lround(member_number(bar, "share") * BAR_CHARACTERS);
-
-    (void)context;
     for (long i = 0; i < BAR_CHARACTERS; i++)
         text_add(line, i < filled ? "■" : "□");
     text_add(line, " ");
-    say_pair(w->language, member_text(bar, "label"), member_text(bar, "text"), line);
+    say_pair(w->language, text_at(bar, "label"), text_at(bar, "text"), line);
 }
 
 static void say_row(const struct writer *w, const json_t *row, const json_t *columns,
@@ -114,12 +87,32 @@ static void say_row(const struct writer *w, const json_t *row, const json_t *col
     }
 }
 
+/* Of bars or facts, or with `columns` of a table's rows. */
+static void add_list(const struct writer *w, const json_t *items, const json_t *columns)
+{
+    add_tag(w, w->markup->list.open);
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        struct text line = {0};
+
+        if (columns)
+            say_row(w, item, columns, &line);
+        else if (json_is_object(item))
+            say_bar(w, item, &line);
+        else
+            document_say_fact(w->language, item, &line);
+        add_part(w, &w->markup->item, text_string(&line));
+        text_free(&line);
+    }
+    add_tag(w, w->markup->list.close);
+}
+
 static void add_facts(const struct writer *w, const char *heading_key, const json_t *facts)
 {
     if (json_array_size(facts) == 0)
         return;
     add_heading(w, heading_key);
-    add_list(w, facts, say_fact, NULL);
+    add_list(w, facts, NULL);
 }
 
 static void add_chart(const struct writer *w, const json_t *chart)
@@ -129,9 +122,9 @@ static void add_chart(const struct writer *w, const json_t *chart)
 
     if (!json_is_object(chart) || (!drawing->open && !bars))
         return;
-    add_part(w, &w->markup->heading, member_text(chart, "title"));
+    add_part(w, &w->markup->heading, text_at(chart, "title"));
     if (!drawing->open) {
-        add_list(w, bars, say_bar, NULL);
+        add_list(w, bars, NULL);
         return;
     }
     add_tag(w, drawing->open);
@@ -174,8 +167,8 @@ static void add_table(const struct writer *w, const json_t *table)
     if (w->markup->table.open)
         add_grid(w, columns, rows);
     else
-        add_list(w, rows, say_row, columns);
-    add_part(w, &w->markup->paragraph, member_text(table, "more"));
+        add_list(w, rows, columns);
+    add_part(w, &w->markup->paragraph, text_at(table, "more"));
 }
 
 static void add_code(const struct writer *w, const char *code)
@@ -205,17 +198,17 @@ void document_add(struct text *out, const struct markup *markup, const struct la
                   const json_t *report)
 {
     const struct writer *w = &(struct writer){out, markup, language};
-    bool is_bad = json_is_true(json_object_get(report, "is_bad"));
+    bool is_bad = markup->bad_figure.open && json_is_true(value_at(report, "is_bad"));
 
-    add_part(w, &markup->title, member_text(report, "title"));
-    add_part(w, &markup->subject, member_text(report, "subject"));
-    add_part(w, &markup->note, member_text(report, "note"));
-    add_part(w, is_bad ? &markup->bad_figure : &markup->figure, member_text(report, "figure"));
-    add_part(w, &markup->answer, member_text(report, "answer"));
+    add_part(w, &markup->title, text_at(report, "title"));
+    add_part(w, &markup->subject, text_at(report, "subject"));
+    add_part(w, &markup->note, text_at(report, "note"));
+    add_part(w, is_bad ? &markup->bad_figure : &markup->figure, text_at(report, "figure"));
+    add_part(w, &markup->answer, text_at(report, "answer"));
     add_facts(w, "format.reasons", json_object_get(report, "reasons"));
     add_chart(w, json_object_get(report, "chart"));
     add_facts(w, "format.inputs", json_object_get(report, "inputs"));
-    add_code(w, member_text(report, "code"));
+    add_code(w, text_at(report, "code"));
     add_table(w, json_object_get(report, "table"));
-    add_link(w, member_text(report, "url"));
+    add_link(w, text_at(report, "url"));
 }

@@ -10,7 +10,8 @@ struct tags {
 
 struct markup {
     escape_function *escape, *escape_code, *escape_link;
-    struct tags title, subject, note, figure, bad_figure, answer, heading, paragraph, code;
+    struct tags title, subject, note, figure, answer, heading, paragraph, code;
+    struct tags bad_figure; /* without it, a bad figure looks like any other */
     struct tags list, item;
     struct tags link;
     const char *link_middle; /* unless NULL, the address stands both before and after it */

@@ -1,17 +1,28 @@
 #include "report/plot.h"
 
-#include "report/axis.h"
+#include "base/number_format.h"
 #include "report/members.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #define LEGEND_ROW 22.0
 #define BOTTOM_MARGIN 46.0
 #define MAX_TICK_WIDTH 140.0
+#define AXIS_MAX_TICKS 6
+#define STEPS 4 /* at most; rounding both ends outwards can add one */
 
 static const struct lettering small = {15, PAINT_MUTED};
 static const struct lettering centred = {15, PAINT_MUTED, false, "middle"};
 static const struct lettering flush_right = {15, PAINT_MUTED, false, "end"};
+
+struct axis {
+    const char *unit;
+    bool is_log;
+    double low, high;
+    double ticks[AXIS_MAX_TICKS];
+    size_t tick_count;
+};
 
 struct drawing {
     struct text *out;
@@ -19,6 +30,104 @@ struct drawing {
     struct axis x, y;
     struct box area; /* within the axes */
 };
+
+/* An axis with no range yet, from the `x` or `y` of a plot. */
+static struct axis axis_of(const json_t *description)
+{
+    return (struct axis){.unit = text_at(description, "unit"),
+                         .is_log = strcmp(text_at(description, "scale"), "log") == 0,
+                         .low = INFINITY,
+                         .high = -INFINITY};
+}
+
+/* Whether the value is a number that the axis can show. */
+static bool axis_can_show(const struct axis *axis, const json_t *value)
+{
+    return json_is_number(value) && (!axis->is_log || json_number_value(value) > 0);
+}
+
+static void axis_include(struct axis *axis, const json_t *values)
+{
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        const json_t *value = json_array_get(values, i);
+
+        if (axis_can_show(axis, value)) {
+            axis->low = fmin(axis->low, json_number_value(value));
+            axis->high = fmax(axis->high, json_number_value(value));
+        }
+    }
+}
+
+static bool is_binary(const struct axis *axis)
+{
+    return strcmp(axis->unit, "bytes") == 0 || (axis->is_log && strcmp(axis->unit, "count") == 0);
+}
+
+/* To and from the measure in which the axis is even. */
+static double flatten(const struct axis *axis, double value)
+{
+    return !axis->is_log ? value : is_binary(axis) ? log2(value) : log10(value);
+}
+
+static double unflatten(const struct axis *axis, double value)
+{
+    return axis->is_log ? pow(is_binary(axis) ? 2 : 10, value) : value;
+}
+
+static double round_step(const struct axis *axis, double least)
+{
+    double power = pow(10, floor(log10(least))), leading = least / power;
+
+    if (axis->is_log)
+        return ceil(least);
+    if (is_binary(axis))
+        return exp2(ceil(log2(least)));
+    double step = power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
+
+    return strcmp(axis->unit, "count") == 0 ? fmax(step, 1) : step;
+}
+
+/* Chooses round ticks. With `widens`, the range grows to end on ticks, and a linear one takes in 0.
+ */
+static void axis_settle(struct axis *axis, bool widens)
+{
+    bool is_empty = axis->low > axis->high;
+    double low = is_empty ? 0 : flatten(axis, axis->low);
+    double high = is_empty ? 0 : flatten(axis, axis->high);
+
+    if (widens && !axis->is_log)
+        low = fmin(low, 0);
+    if (high <= low)
+        high = low + 1;
+    double step = round_step(axis, (high - low) / STEPS);
+    double first = widens ? floor(low / step) : ceil(low / step);
+    double last = widens ? ceil(high / step) : floor(high / step);
+
+    axis->low = unflatten(axis, widens ? first * step : low);
+    axis->high = unflatten(axis, widens ? last * step : high);
+    for (int i = 0; i < AXIS_MAX_TICKS && first + i <= last; i++)
+        axis->ticks[axis->tick_count++] = unflatten(axis, (first + i) * step);
+}
+
+/* From 0 at the low end to 1 at the high end. */
+static double axis_place(const struct axis *axis, double value)
+{
+    double low = flatten(axis, axis->low);
+
+    return fmin(fmax((flatten(axis, value) - low) / (flatten(axis, axis->high) - low), 0), 1);
+}
+
+static void axis_say(const struct axis *axis, const struct language *language, double value,
+                     struct text *out)
+{
+    char key[64];
+
+    snprintf(key, sizeof key, "page.unit.%s", axis->unit);
+    if (language_template(language, key))
+        language_say(language, SENTENCE(key, NUMBER("n", value)), out);
+    else
+        number_add(out, value, 2, true);
+}
 
 static double x_at(const struct drawing *d, double value)
 {
@@ -41,7 +150,7 @@ static double add_legend(struct text *out, const json_t *lines, struct box box)
     double x = 0, y = 0;
 
     for (size_t i = 0; i < count_lines(lines); i++) {
-        const char *label = member_text(json_array_get(lines, i), "label");
+        const char *label = text_at(json_array_get(lines, i), "label");
         double width = fmin(svg_text_width(&small, label), box.width - 20);
 
         if (x > 0 && x + 20 + width > box.width) {
@@ -96,8 +205,8 @@ static void add_x_labels(const struct drawing *d, const char *title)
 
 static void add_band(const struct drawing *d, const json_t *band)
 {
-    double from = x_at(d, member_number(band, "from")), to = x_at(d, member_number(band, "to"));
-    const char *label = member_text(band, "label");
+    double from = x_at(d, number_at(band, "from")), to = x_at(d, number_at(band, "to"));
+    const char *label = text_at(band, "label");
 
     if (to - from < 2)
         return;
@@ -145,7 +254,7 @@ void plot_add(struct text *out, const struct language *language, const json_t *p
     axis_settle(&d.x, false);
     axis_settle(&d.y, true);
     add_y_labels(&d);
-    add_x_labels(&d, member_text(x, "label"));
+    add_x_labels(&d, text_at(x, "label"));
     for (size_t i = 0; i < json_array_size(bands); i++)
         add_band(&d, json_array_get(bands, i));
     for (size_t i = 0; i < d.y.tick_count; i++)

@@ -45,9 +45,13 @@ static void remember(const struct text *svg, struct text png)
     pthread_mutex_unlock(&cache_lock);
 }
 
-static bool add_converted(struct text *out, const struct text *svg, struct problem *problem)
+bool raster_add(struct text *out, const struct text *svg, struct problem *problem)
 {
     static const char *const argv[] = {"rsvg-convert", "--format", "png", NULL};
+
+    /* Another request may have made this very picture while this one waited for its turn. */
+    if (raster_add_cached(out, svg))
+        return true;
     struct child_result result = child_run(&(struct child_request){
         argv, text_string(svg), svg->size, MAX_PNG_BYTES, MAX_MEMORY_BYTES, TIMEOUT_MS});
 
@@ -61,10 +65,4 @@ static bool add_converted(struct text *out, const struct text *svg, struct probl
     if (result.end == CHILD_NOT_STARTED && result.code == ENOENT)
         return problem_set(problem, 503, "no_rasteriser", PHRASE("format.no_rasteriser"));
     return problem_set(problem, 503, "rasteriser_failed", PHRASE("format.rasteriser_failed"));
-}
-
-/* Another request may have made this very picture while this one waited for its turn. */
-bool raster_add(struct text *out, const struct text *svg, struct problem *problem)
-{
-    return raster_add_cached(out, svg) || add_converted(out, svg, problem);
 }

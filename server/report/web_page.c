@@ -54,7 +54,7 @@ static void add_meta(struct text *out, const char *attribute, const char *name, 
 
 static void add_preview(struct text *out, const struct language *language, const json_t *report)
 {
-    const char *answer = member_text(report, "answer"), *url = member_text(report, "url");
+    const char *answer = text_at(report, "answer"), *url = text_at(report, "url");
     struct text image = {0};
 
     text_add_format(&image, "%s.png?lang=%s", url, language_tag(language));
@@ -62,7 +62,7 @@ static void add_preview(struct text *out, const struct language *language, const
     add_meta(out, "name", "twitter:card", "summary_large_image");
     add_meta(out, "property", "og:type", "article");
     add_meta(out, "property", "og:site_name", "warpfit");
-    add_meta(out, "property", "og:title", member_text(report, "title"));
+    add_meta(out, "property", "og:title", text_at(report, "title"));
     add_meta(out, "property", "og:description", answer);
     add_meta(out, "property", "og:url", url);
     add_meta(out, "property", "og:image", text_string(&image));
@@ -91,7 +91,7 @@ static void add_format_links(struct text *out, const struct language *language, 
 void web_page_add_share(struct text *out, const char *page, const struct language *language,
                         const char *id, const json_t *report)
 {
-    add_head(out, &page, language, member_text(report, "title"));
+    add_head(out, &page, language, text_at(report, "title"));
     add_preview(out, language, report);
     open_article(out, &page);
     document_add(out, &markup_html, language, report);
