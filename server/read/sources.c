@@ -1,10 +1,7 @@
 #include "read/sources.h"
 
 #include "read/readers.h"
-#include "read/text/decode.h"
-#include "read/text/lost_newlines.h"
-#include "read/text/unwrap.h"
-#include "read/unreadable.h"
+#include "read/text/load.h"
 
 const struct source sources[SOURCE_COUNT] = {
     [SOURCE_PTXAS] = {"ptxas", .scan_line = ptxas_scan_line, build_log_read},

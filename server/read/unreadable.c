@@ -1,4 +1,4 @@
-#include "read/unreadable.h"
+#include "read/text/load.h"
 
 #define SAMPLE_BYTES 4096
 #define MAGIC(bytes) (bytes), sizeof(bytes) - 1

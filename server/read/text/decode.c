@@ -1,4 +1,4 @@
-#include "read/text/decode.h"
+#include "read/text/load.h"
 
 #include "base/utf8.h"
 #include "read/text/normalize.h"

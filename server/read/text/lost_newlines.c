@@ -1,4 +1,4 @@
-#include "read/text/lost_newlines.h"
+#include "read/text/load.h"
 
 #include "read/text/pattern.h"
 #include "read/text/prefix.h"

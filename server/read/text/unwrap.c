@@ -1,6 +1,6 @@
 /* There is one rule: a line that starts no record is joined to the one before if a reader then
  * understands more. So text that reads whole is left alone, and no wording is listed here. */
-#include "read/text/unwrap.h"
+#include "read/text/load.h"
 
 #include "base/task.h"
 #include "read/text/prefix.h"

@@ -1,8 +1,6 @@
 #include "read/readers.h"
 #include "read/tools/build_record.h"
 
-#include <stdlib.h>
-
 #define RESERVED_BYTES 1024
 #define FIRST_WITHOUT_SHARED_PARAMETERS 20
 
@@ -79,5 +77,5 @@ void build_log_read(struct paste *paste)
     for (size_t i = 0; i < log.count; i++)
         if (!log.records[i].is_dropped)
             add_kernel(paste, &log.records[i]);
-    free(log.records);
+    text_free(&log.storage);
 }

@@ -1,10 +1,6 @@
 #include "read/tools/build_record.h"
 
-#include "base/task.h"
-
 #include "read/text/scan.h"
-
-#include <stdlib.h>
 
 /* Room for each kernel to be reported several times. */
 #define MAX_RECORDS (4 * (size_t)PASTE_MAX_KERNELS)
@@ -48,15 +44,7 @@ void build_log_add(struct build_log *log, const struct build_record *record)
         log->paste->is_cut_short = true;
         return;
     }
-    if (log->count == log->capacity) {
-        size_t capacity = log->capacity * 2 + 16;
-        struct build_record *records =
-            task_allocated(reallocarray(log->records, capacity, sizeof *records));
-
-        if (!records)
-            return;
-        log->records = records;
-        log->capacity = capacity;
-    }
-    log->records[log->count++] = *record;
+    text_add_bytes(&log->storage, (const char *)record, sizeof *record);
+    log->records = (void *)log->storage.data;
+    log->count = log->storage.size / sizeof *record;
 }

@@ -26,11 +26,12 @@ struct build_record {
     int32_t figures[FIGURE_COUNT]; /* as printed, or KERNEL_UNKNOWN */
 };
 
-/* Start from {.paste = ...}, and free `records`. */
+/* Start from {.paste = ...}, and free `storage`. */
 struct build_log {
     struct paste *paste;
-    struct build_record *records;
-    size_t count, capacity;
+    struct text storage;
+    struct build_record *records; /* in the storage */
+    size_t count;
 };
 
 struct build_record build_record_unknown(enum source_id tool, int line);

@@ -133,15 +133,6 @@ static bool settle_capability(struct draft *draft)
     return draft->capability != 0;
 }
 
-static void flag_unreadable(struct draft *draft)
-{
-    const char *member;
-    json_t *key;
-
-    json_object_foreach (draft->report->doubts, member, key)
-        flag(draft, member, json_string_value(key), NULL);
-}
-
 static void check_ranges(struct draft *draft)
 {
     for (const struct range *range = ranges; range < ranges + COUNT_OF(ranges); range++) {
@@ -279,7 +270,11 @@ static bool complete(struct draft *draft)
 {
     if (!settle_capability(draft))
         return false;
-    flag_unreadable(draft);
+    const char *member;
+    json_t *key;
+
+    json_object_foreach (draft->report->doubts, member, key)
+        flag(draft, member, json_string_value(key), NULL);
     settle_warp_size(draft);
     check_ranges(draft);
     check_limits(draft);

@@ -173,25 +173,20 @@ void advise_on_static_shared(struct finding *finding)
     say_where_it_fits(finding, required, limit);
 }
 
-static void say_whose_limit(struct finding *finding, int64_t limit)
-{
-    json_t *names = architectures_allowing(limit, limit);
-
-    if (limit == DEFAULT_SHARED_LIMIT)
-        finding_say(finding, PHRASE("error.limit_of_old"));
-    else
-        say_list(finding, "error.limit_of", names, json_array_size(names));
-    json_decref(names);
-}
-
 void advise_on_triton_shared(struct finding *finding)
 {
     const int64_t required = finding->figures.required, limit = finding->figures.limit;
 
     if (finding->has_figures) {
+        json_t *names = architectures_allowing(limit, limit);
+
         finding_say(finding, SENTENCE("error.triton", NUMBER("required", required),
                                       NUMBER("limit", limit), NUMBER("over", required - limit)));
-        say_whose_limit(finding, limit);
+        if (limit == DEFAULT_SHARED_LIMIT)
+            finding_say(finding, PHRASE("error.limit_of_old"));
+        else
+            say_list(finding, "error.limit_of", names, json_array_size(names));
+        json_decref(names);
         say_where_it_fits(finding, required, limit);
     } else {
         finding_say(finding, PHRASE("error.triton_no_sizes"));

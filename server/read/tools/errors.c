@@ -116,16 +116,6 @@ static const char *find(const struct error *error, const char *text)
     return strstr(text, error->clue) && scan_past(&text, error->words) ? text : NULL;
 }
 
-static void read_error(struct reader *reader, const struct line *line)
-{
-    for (const struct error *error = errors; error < errors + COUNT_OF(errors); error++) {
-        const char *rest = find(error, line->text);
-
-        if (rest && !is_covered(reader, error))
-            explain(reader, error, line, rest);
-    }
-}
-
 static void explain_link_error(struct reader *reader, const char *code, const char *key, int line)
 {
     json_t *earlier = json_object_get(reader->by_code, code);
@@ -160,7 +150,12 @@ void errors_read(struct paste *paste)
             paste->is_cut_short = true;
             break;
         }
-        read_error(&reader, &line);
+        for (const struct error *error = errors; error < errors + COUNT_OF(errors); error++) {
+            const char *rest = find(error, line.text);
+
+            if (rest && !is_covered(&reader, error))
+                explain(&reader, error, &line, rest);
+        }
         read_link_error(&reader, &line);
     }
     json_decref(reader.by_code);

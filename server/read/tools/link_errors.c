@@ -91,12 +91,9 @@ static bool has_marker(const char *line)
 
 static const char *end_of_symbols(const char *line)
 {
-    for (size_t i = 0; i < COUNT_OF(callers); i++) {
-        const char *at = line;
-
-        if (scan_past(&at, callers[i]))
-            return at;
-    }
+    for (size_t i = 0; i < COUNT_OF(callers); i++)
+        if (scan_past(&line, callers[i]))
+            return line;
     return line + strlen(line);
 }
 

@@ -126,12 +126,11 @@ static bool to_shape(struct span span, int64_t dims[3])
 static int column_titled(struct span title)
 {
     enum metric metric;
-    bool is_raw;
 
     for (int column = COLUMN_ID; column < COLUMN_COUNT; column++)
         if (spans_equal(title, (struct span){titles[column], strlen(titles[column])}))
             return column;
-    return title.size > 0 && to_metric(title, &metric, &is_raw) ? (int)metric : COLUMN_COUNT;
+    return title.size > 0 && to_metric(title, &metric, &(bool){0}) ? (int)metric : COLUMN_COUNT;
 }
 
 static bool scan_titles(const char *text, char separator, struct csv_layout *layout)
@@ -188,9 +187,6 @@ static bool is_number(struct span cell)
 static void guess_layout(struct csv_layout *found, const char *text)
 {
     struct span row[COLUMN_COUNT];
-    enum metric metric;
-    bool is_raw;
-
     if (!isdigit((unsigned char)text[*text == '"']))
         return;
     char separator = text[strspn(text, "\"0123456789")];
@@ -201,7 +197,7 @@ static void guess_layout(struct csv_layout *found, const char *text)
 
         layout.separator = separator;
         split_row(&layout, text, row);
-        if (to_metric(row[COLUMN_METRIC], &metric, &is_raw))
+        if (to_metric(row[COLUMN_METRIC], &(enum metric){0}, &(bool){0}))
             *found = layout;
     }
 }
