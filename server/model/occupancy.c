@@ -7,7 +7,7 @@
 static bool exceeds(struct occupancy *result, enum failure_code code, int64_t required,
                     int64_t limit)
 {
-    if (required > limit && result->failure.code == FAILURE_NONE)
+    if (required > limit && code > result->skipped && result->failure.code == FAILURE_NONE)
         result->failure = (struct failure){code, required, limit};
     return required > limit;
 }
@@ -180,12 +180,12 @@ static void check_grid(const struct arch *arch, const struct launch *launch,
     check_dims(result, FAILURE_GRID_DIMENSION, launch->grid_dims, arch->max_grid_dims);
 }
 
-/* An analysis asks this some hundreds of times, so its parts are inlined. */
-__attribute__((flatten)) struct occupancy occupancy_of(const struct gpu *gpu,
-                                                       const struct launch *launch)
+static struct occupancy evaluate(const struct gpu *gpu, const struct launch *launch,
+                                 enum failure_code skipped)
 {
     const struct arch *arch = &gpu->arch;
-    struct occupancy result = {.allocation.warps_per_block = div_ceil(launch->threads, WARP_SIZE)};
+    struct occupancy result = {.skipped = skipped,
+                               .allocation.warps_per_block = div_ceil(launch->threads, WARP_SIZE)};
     int *limits = result.limits;
 
     allocate_registers(arch, launch->registers, &result.allocation);
@@ -199,7 +199,7 @@ __attribute__((flatten)) struct occupancy occupancy_of(const struct gpu *gpu,
     check_grid(arch, launch, &result);
     if (launch->partitioned_caching)
         confine_to_halves(arch, &result);
-    if (result.failure.code != FAILURE_NONE)
+    if (result.failure.code != FAILURE_NONE || skipped != FAILURE_NONE)
         return result;
 
     result.blocks_per_sm = NO_LIMIT;
@@ -207,6 +207,19 @@ __attribute__((flatten)) struct occupancy occupancy_of(const struct gpu *gpu,
         result.blocks_per_sm = (int)min_of(result.blocks_per_sm, limits[resource]);
     result.warps_per_sm = result.blocks_per_sm * (int)result.allocation.warps_per_block;
     return result;
+}
+
+/* An analysis asks this some hundreds of times, so its parts are inlined. */
+__attribute__((flatten)) struct occupancy occupancy_of(const struct gpu *gpu,
+                                                       const struct launch *launch)
+{
+    return evaluate(gpu, launch, FAILURE_NONE);
+}
+
+struct failure occupancy_next_failure(const struct gpu *gpu, const struct launch *launch,
+                                      enum failure_code previous)
+{
+    return evaluate(gpu, launch, previous).failure;
 }
 
 int occupancy_largest_block(const struct gpu *gpu, const struct launch *launch)

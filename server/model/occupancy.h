@@ -55,11 +55,16 @@ struct occupancy {
     int warps_per_sm;
     int limits[RESOURCE_COUNT]; /* blocks that each resource allows, or NO_LIMIT */
     bool needs_opt_in;
-    struct failure failure; /* the first reason, where there are several */
+    struct failure failure;    /* the first reason, where there are several */
+    enum failure_code skipped; /* reasons up to this one are not recorded */
     struct allocation allocation;
 };
 
 struct occupancy occupancy_of(const struct gpu *gpu, const struct launch *launch);
+
+/* The next reason, after `previous`, that the launch cannot run; FAILURE_NONE if there is none. */
+struct failure occupancy_next_failure(const struct gpu *gpu, const struct launch *launch,
+                                      enum failure_code previous);
 
 /* The most threads in a one-dimensional block of this kernel that runs; 0 if none does. */
 int occupancy_largest_block(const struct gpu *gpu, const struct launch *launch);
