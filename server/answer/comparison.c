@@ -60,6 +60,17 @@ static bool add_named(const json_t *gpus, const struct device_finder *devices,
     return ok;
 }
 
+static bool read_without_gpu(const json_t *object, struct launch *launch, struct problem *problem)
+{
+    json_t *rest = json_copy((json_t *)object);
+
+    json_object_del(rest, "gpu");
+    bool ok = launch_from_json(rest, launch, problem);
+
+    json_decref(rest);
+    return ok;
+}
+
 bool comparison_from_json(const json_t *object, const char *what,
                           const struct device_finder *devices, struct comparison *comparison,
                           struct problem *problem)
@@ -67,14 +78,16 @@ bool comparison_from_json(const json_t *object, const char *what,
     static const char *const names[] = {"launch", "gpus"};
     const json_t *launch = fields_get(object, "launch"), *gpus = fields_get(object, "gpus");
     struct scenario first = {.launch = launch_defaults};
-    bool has_gpu = json_object_get(launch, "gpu") != NULL;
+    const json_t *own = fields_get(launch, "gpu");
+    bool has_gpu = own && (!json_is_string(own) || json_string_length(own) > 0);
 
     if (!fields_check(object, what, names, COUNT_OF(names), problem))
         return false;
     if (has_gpu ? !scenario_from_json(launch, devices, &first, problem)
-                : !launch_from_json(launch, &first.launch, problem))
+                : !read_without_gpu(launch, &first.launch, problem))
         return false;
     comparison->launch = first.launch;
+    comparison->has_own_gpu = has_gpu;
     comparison->count = 0;
     if (has_gpu)
         add(comparison, &first.gpu);
@@ -102,6 +115,16 @@ static void add_row(const struct language *language, const struct scenario *scen
     text_add(out, "}");
 }
 
+/* The launch's SM count describes its own GPU or, if it names none, those that have no count. */
+static struct scenario scenario_at(const struct comparison *comparison, size_t index)
+{
+    struct scenario scenario = {comparison->gpus[index], comparison->launch};
+
+    if (comparison->has_own_gpu ? index > 0 : scenario.gpu.sm_count > 0)
+        scenario.launch.sm_count = LAUNCH_UNSET;
+    return scenario;
+}
+
 bool answer_comparison(const struct question *question, struct text *out)
 {
     struct comparison comparison;
@@ -111,9 +134,11 @@ bool answer_comparison(const struct question *question, struct text *out)
         return false;
     json_text_format(out, "{'launch':%p,'results':[",
                      launch_to_json(&comparison.launch, LAUNCH_FULL));
-    for (size_t i = 0; i < comparison.count; i++)
-        add_row(question->problem->language,
-                &(struct scenario){comparison.gpus[i], comparison.launch}, json_text_item(out));
+    for (size_t i = 0; i < comparison.count; i++) {
+        struct scenario scenario = scenario_at(&comparison, i);
+
+        add_row(question->problem->language, &scenario, json_text_item(out));
+    }
     text_add(out, "]}");
     return true;
 }

@@ -7,6 +7,7 @@
 
 struct comparison {
     struct launch launch;
+    bool has_own_gpu; /* the launch names a GPU, which is gpus[0] */
     size_t count;
     struct gpu gpus[COMPARISON_MAX_GPUS];
 };

@@ -73,6 +73,24 @@ static void add_integer_or_null(struct text *out, int64_t value, int64_t unknown
         json_text_add_integer(out, value);
 }
 
+static void add_other_failures(const struct language *language, const struct scenario *scenario,
+                               struct occupancy result, struct text *out)
+{
+    text_add(out, "[");
+    for (;;) {
+        struct text message = {0};
+
+        result.failure =
+            occupancy_next_failure(&scenario->gpu, &scenario->launch, result.failure.code);
+        if (result.failure.code == FAILURE_NONE)
+            break;
+        say_failure(language, scenario, &result, 0, &message);
+        json_text_format(json_text_item(out), "{'code':%s,'message':%p}",
+                         failures[result.failure.code].code, json_text_take_string(&message));
+    }
+    text_add(out, "]");
+}
+
 static void add_failure(const struct language *language, const struct scenario *scenario,
                         const struct occupancy *result, struct text *out)
 {
@@ -85,9 +103,11 @@ static void add_failure(const struct language *language, const struct scenario *
     }
     int largest_block = occupancy_largest_block(&scenario->gpu, &scenario->launch);
     say_failure(language, scenario, result, largest_block, &message);
-    json_text_format(out, "{'code':%s,'message':%p,'required':%ld,'limit':%ld,'largest_block':%p}",
+    json_text_format(out, "{'code':%s,'message':%p,'required':%ld,'limit':%ld,'largest_block':%p",
                      failures[failure->code].code, json_text_take_string(&message),
                      failure->required, failure->limit, fields_integer_or_null(largest_block, 0));
+    add_other_failures(language, scenario, *result, json_text_member(out, "others"));
+    text_add(out, "}");
 }
 
 static size_t find_limiting(const struct occupancy *result, int limiting[RESOURCE_COUNT])

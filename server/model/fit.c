@@ -97,8 +97,11 @@ void fit_capacity(const struct gpu *gpu, struct launch *launch, int blocks)
         bisect(&goal, &launch->carveout, 100, 0);
         return;
     }
+    int options[MAX_SHARED_OPTIONS + 1];
+
+    /* An equal split exists only where there is a capacity between the least and the most. */
     launch->cache_preference = PREFER_EQUAL;
-    if (!is_met(&goal))
+    if (arch_shared_options(&gpu->arch, options) < 3 || !is_met(&goal))
         launch->cache_preference = PREFER_SHARED;
 }
 
