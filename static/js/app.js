@@ -3,6 +3,8 @@ import { link, query, shareId, watchAddress } from './lib/address.js';
 import { once, onTokenNeeded } from './lib/api.js';
 import { fill, html } from './lib/dom.js';
 import { loadParts } from './lib/load.js';
+import { settle, turnTo } from './lib/place.js';
+import { ignoreRepeats } from './lib/press.js';
 import { loadTopic, say } from './lib/sentences.js';
 import { watchToken } from './lib/token.js';
 import { createAccountControl, signIn } from './parts/access.js';
@@ -14,12 +16,17 @@ import { errorNotice } from './parts/widgets.js';
 /**
  * The views by their names in the address; the first is the default. Each loads with its `parts`,
  * which name a style sheet, css/PART.css, and sentences, locales/LANGUAGE/page-PART.json.
- * @type {Record<string, {parts: string[], code(): Promise<{createView(): View}>}>}
+ * A link returns to the reader's place in a view while the field that it `resumes` by is unchanged.
+ * @type {Record<string, {parts: string[], resumes?: string, code(): Promise<{createView(): View}>}>}
  */
 const VIEWS = {
   occupancy: { parts: ['occupancy'], code: () => import('./views/occupancy/view.js') },
   compare: { parts: ['compare', 'occupancy'], code: () => import('./views/compare/view.js') },
-  paste: { parts: ['paste', 'occupancy', 'devices'], code: () => import('./views/paste/view.js') },
+  paste: {
+    parts: ['paste', 'occupancy', 'devices'],
+    resumes: 'paste',
+    code: () => import('./views/paste/view.js'),
+  },
   shared: { parts: ['shared-memory'], code: () => import('./views/shared-memory/view.js') },
   probes: { parts: ['probes', 'opened-share'], code: () => import('./views/probes/view.js') },
   devices: { parts: ['devices'], code: () => import('./views/devices/view.js') },
@@ -31,8 +38,9 @@ const IN_FOOTER = ['api'];
 
 await loadTopic('page');
 
-const tabs = Object.entries(VIEWS).map(([name, { parts, code }], index) => ({
+const tabs = Object.entries(VIEWS).map(([name, { parts, resumes, code }], index) => ({
   name,
+  resumes,
   anchor: link({ view: index ? name : null }, {}, say(`page.view.${name}`)),
   load: once(async () => (await loadParts(parts, code)).createView()),
 }));
@@ -41,7 +49,7 @@ const shareButton = createShareButton(
   say('page.share'),
   'primary',
   () => shown?.share?.() ?? [],
-  (error) => replaceView(undefined, errorNotice(error, show)),
+  (error) => showAlone(errorNotice(error, show)),
 );
 const loadOpener = once(() => loadParts(['opened-share'], () => import('./parts/share/open.js')));
 const banner = html('div', { class: 'banner' });
@@ -59,6 +67,9 @@ function replaceView(view, content) {
   fill(main, content);
 }
 
+/** @param {Child} content stands in for any view */
+const showAlone = (content) => turnTo('', false, () => replaceView(undefined, content));
+
 /** @param {typeof tabs[number]} tab @param {OpenedShare | undefined} opened @param {() => boolean} wanted */
 async function showTab(tab, opened, wanted) {
   const name = say(`page.view.${tab.name}`);
@@ -67,12 +78,15 @@ async function showTab(tab, opened, wanted) {
   document.title = say('page.title', { title: here?.title || name });
   const view = await tab.load();
   if (!wanted()) return;
-  if (view !== shown) {
+  const subject = tab.resumes && query().get(tab.resumes);
+  turnTo(`${tab.name} ${subject}`, Boolean(subject), () => {
+    if (view === shown) return;
     replaceView(view, [html('h1', { class: 'unseen' }, name), banner, view.element]);
     view.bannerPlace?.prepend(banner);
-  }
+  });
   fill(banner, here?.element);
   await view.update();
+  if (wanted()) settle();
 }
 
 async function show() {
@@ -82,10 +96,10 @@ async function show() {
   try {
     const opened = id ? await (await loadOpener()).openShare(id) : undefined;
     if (!wanted()) return;
-    if (opened && !opened.view && !query().has('view')) replaceView(undefined, opened.element);
+    if (opened && !opened.view && !query().has('view')) showAlone(opened.element);
     else await showTab(wantedTab(), opened, wanted);
   } catch (error) {
-    if (wanted()) replaceView(undefined, errorNotice(error, show));
+    if (wanted()) showAlone(errorNotice(error, show));
   }
 }
 
@@ -96,6 +110,7 @@ const anchors = (below) =>
 const nav = html('nav', {}, anchors(false));
 document.querySelector('header')?.append(nav, hostSummary, languageSwitch, shareButton);
 main.after(html('footer', {}, anchors(true), createAccountControl()));
+ignoreRepeats();
 onTokenNeeded(signIn);
 // A view that needs the host reports these failures itself.
 knownHost().catch(() => {});

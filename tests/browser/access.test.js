@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { form } from './share-support.js';
 import { follow, LAUNCH, press, sees, usePage } from './support.js';
 
 const guarded = usePage({ worker: 'stand-in', args: ['--token-file', 'token'] });
+const trusting = usePage({ worker: 'stand-in' });
 const readOnly = usePage({ worker: 'stand-in', args: ['--read-only'] });
 
 const stored = (page) => page.evaluate('Object.values(localStorage)');
@@ -14,6 +16,20 @@ async function enter(page, token) {
   await page.getByLabel('Token', { exact: true }).fill(token);
   await page.keyboard.press('Enter');
 }
+
+/** Runs the API reference's command for the list of shares, which is the owner's. */
+async function listAsPrinted(page, token = '') {
+  const route = page.locator('details.route', { hasText: /^GET.shares[^/]*Owner only/ });
+  await route.locator('summary').first().click();
+  const command = await route.locator('pre').textContent();
+  const env = { PATH: process.env.PATH, WARPFIT_TOKEN: token };
+  return JSON.parse(execSync(command, { env, stdio: 'pipe' })).shares;
+}
+
+trusting('an owner’s command works as printed where no token is needed', async ({ page, open }) => {
+  await open('?view=api');
+  assert.deepEqual(await listAsPrinted(page), []);
+});
 
 guarded(
   'a visitor browses unasked; an action asks for the token once, and goes on',
@@ -28,11 +44,13 @@ guarded(
     await sees(page, 'Only the owner sees live readings');
     assert.doesNotMatch(await page.locator('.groups').innerText(), /UUID|PCI (bus|domain)/);
     await follow(page, 'API reference');
-    await page.locator('summary', { hasText: /POST.runs\/import.*Owner only/ }).click();
-    await sees(page, 'Bearer $WARPFIT_TOKEN');
+    assert.deepEqual(await listAsPrinted(page, token), []);
     assert.deepEqual(refused, []);
 
     await follow(page, 'Occupancy');
+    await press(page, 'Verify on this GPU');
+    await press(page, 'Cancel');
+    await sees(page, 'Only the owner can do this. Sign in');
     await press(page, 'Verify on this GPU');
     for (const wrong of ['not-the-token', '令牌']) {
       await enter(page, wrong);
@@ -47,8 +65,15 @@ guarded(
     await open('?view=saved');
     await sees(page, 'Nothing saved yet');
     const [key] = await page.evaluate('Object.keys(localStorage)');
+    const [other] = await Promise.all([
+      page.waitForEvent('popup'),
+      page.evaluate('void open(location)'),
+    ]);
+    await sees(other, 'Nothing saved yet');
     await press(page, 'Sign out');
-    await page.getByRole('heading', { name: 'This list is the owner’s' }).waitFor();
+    for (const tab of [page, other])
+      await tab.getByRole('heading', { name: 'This list is the owner’s' }).waitFor();
+    await other.close();
     assert.deepEqual(await stored(page), []);
 
     await page.evaluate((name) => globalThis.localStorage.setItem(name, 'an-old-token'), key);

@@ -6,6 +6,7 @@ import {
   hold,
   LAUNCH,
   param,
+  pickGpu,
   press,
   sees,
   showsOccupancy,
@@ -18,7 +19,7 @@ const pageTest = usePage({ worker: 'none' });
 pageTest('the address gives the verdict, the SM and the limits', async ({ page, open }) => {
   await open(`${LAUNCH}&static_shared=16K`);
   await showsOccupancy(page, '62.5%');
-  assert.equal(await page.locator('#gpu option:checked').textContent(), 'sm_90 · Hopper');
+  assert.equal(await page.locator('#gpu').inputValue(), 'sm_90 · Hopper');
   await sees(page, '61,440 of 65,536');
   await sees(page, '85 KiB of 228 KiB');
   assert.equal(await page.locator('.tracks.warps i').count(), 64);
@@ -39,7 +40,7 @@ pageTest('the address gives the verdict, the SM and the limits', async ({ page, 
   await showsOccupancy(page, '18.8%');
   assert.equal(await box(page, 'Threads per block').inputValue(), '16x8');
 
-  await page.getByLabel('GPU', { exact: true }).selectOption('sm_13');
+  await pickGpu(page, 'GPU', 'sm_13');
   await sees(page, 'empty, because this launch cannot run');
 });
 

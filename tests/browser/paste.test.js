@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { entry, MAIN_BOX, names, paste, row } from './paste-support.js';
-import { box, follow, param, press, sees, showsOccupancy, usePage } from './support.js';
+import { box, follow, param, pickGpu, press, sees, showsOccupancy, usePage } from './support.js';
 
 const pageTest = usePage({ worker: 'none' });
 
@@ -57,11 +57,16 @@ pageTest(
     await showsOccupancy(page, '50%');
     assert.equal(await page.getByText('our suggestion').count(), 0);
 
-    await follow(page, 'Back to the paste');
+    await pickGpu(page, 'GPU', 'sm_80');
     await page.reload();
+    await sees(page, 'registers were counted for sm_90');
+    await follow(page, 'Back to the paste');
+    await row(page, /gemm.*Cannot run/);
+    assert.equal(await page.evaluate('localStorage.length'), 0);
+
+    await open('?view=paste&paste=of-another-tab');
     await sees(page, 'Please paste it once more');
     await sees(page, 'nvcc -Xptxas -v');
-    assert.equal(await page.evaluate('localStorage.length + sessionStorage.length'), 0);
   },
 );
 
@@ -95,7 +100,7 @@ pageTest('a pasted device is annotated, compared and launched on', async ({ page
   await page.locator('.value').getByText('1,024corrected').waitFor();
   await page.locator('.value').getByText('inferred').first().waitFor();
 
-  await page.getByLabel('Side by side with').selectOption('GeForce RTX 4090');
+  await pickGpu(page, 'Side by side with', 'GeForce RTX 4090');
   await row(page, /differs.* 28 .*128/);
   await paste(
     page,
@@ -139,7 +144,7 @@ pageTest(
 
     await paste(page, 'ptxas info    : Used 64 registers, 2048 bytes smem');
     await row(page, /Unnamed kernel.*Needs a known GPU/);
-    await page.getByLabel('GPU', { exact: true }).selectOption('sm_80');
+    await pickGpu(page, 'GPU', 'sm_80');
     await row(page, /sm_80 64 2,048 B.*50%/);
   },
 );

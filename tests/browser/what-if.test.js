@@ -5,6 +5,7 @@ import {
   follow,
   LAUNCH,
   param,
+  pickGpu,
   press,
   sees,
   settled,
@@ -127,8 +128,7 @@ pageTest(
     assert.equal(await rows.count(), 30);
     assert.deepEqual(await cells(rows.first()), ['50%', '1', 'Registers']);
 
-    for (const name of ['GeForce RTX 4090', 'Tesla C1060'])
-      await page.getByLabel('Add a GPU').selectOption(name);
+    for (const name of ['GeForce RTX 4090', 'Tesla C1060']) await pickGpu(page, 'Add a GPU', name);
     await sees(page, 'runs on 2 of 3, and fails on 1');
     assert.equal(param(page, 'gpus'), 'GeForce RTX 4090,Tesla C1060');
     await follow(page, 'GeForce RTX 4090');

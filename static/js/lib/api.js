@@ -62,7 +62,8 @@ export async function request(url, options = {}, form = 'json') {
     if (!(error instanceof Problem && error.status === 401)) throw error;
     if (token === currentToken()) {
       if (token) setToken('', true);
-      else if (!options.method || !(await askForToken())) throw error;
+      else if (!options.method || !(await askForToken()))
+        throw new Problem({ status: 401, detail: say('page.token.needed') });
     }
     return request(url, options, form);
   }

@@ -1,4 +1,5 @@
 // Elements are built only here, so that text can never become markup.
+import { press } from './press.js';
 
 /** @type {WeakMap<EventTarget, Attributes>} */
 const givenAttributes = new WeakMap();
@@ -21,7 +22,9 @@ export function fill(element, ...children) {
 /** @this {Element} @param {Event} event */
 function dispatch(event) {
   const listener = givenAttributes.get(this)?.[`on${event.type}`];
-  if (typeof listener === 'function') listener(event);
+  if (typeof listener !== 'function') return;
+  if (event.type === 'click' || event.type === 'submit') press(this, event, listener);
+  else listener(event);
 }
 
 /**

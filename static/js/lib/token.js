@@ -25,6 +25,17 @@ export const wasOutdated = () => outdated;
 /** @param {() => unknown} onChange */
 export const watchToken = (onChange) => listeners.push(onChange);
 
+/** Follows a sign-in or sign-out that another tab made. */
+function follow() {
+  if (remembered() === token) return;
+  [token, outdated] = [remembered(), false];
+  for (const listener of listeners) listener();
+}
+
+addEventListener('storage', ({ key }) => (key ?? STORAGE_KEY) === STORAGE_KEY && follow());
+// A page that the browser kept for Back heard of nothing meanwhile.
+addEventListener('pageshow', ({ persisted }) => persisted && follow());
+
 /** @param {string} next empty to sign out */
 export function setToken(next, refused = false) {
   [token, outdated] = [next, refused];

@@ -67,6 +67,9 @@ export function createChart(label, left) {
   /** @type {Scene} */
   let scene = { marks: [], stops: [], start: 0 };
   let index = 0;
+  // A finger cannot hover, so its first tap on a stop only reads it.
+  let touching = false;
+  let tapped = -1;
   // Kept, because measuring in every repaint would lay the page out once per chart.
   let width = 0;
   let box = { left, right: 0, top: 10, bottom: 0 };
@@ -100,6 +103,7 @@ export function createChart(label, left) {
     if (!width) measure();
     if (!compose || !width) return;
     scene = compose(box);
+    tapped = -1;
     patch(marks, scene.marks);
     element.ariaValueMax = String(scene.stops.length - 1);
     point(scene.start, !tip.hidden);
@@ -112,11 +116,17 @@ export function createChart(label, left) {
   }
 
   element.onpointermove = follow;
-  element.onpointerleave = element.onblur = () => point(scene.start, false);
+  element.onpointerdown = ({ pointerType }) => (touching = pointerType === 'touch');
+  element.onpointerleave = () => point(scene.start, false);
+  element.onblur = () => {
+    tapped = -1;
+    point(scene.start, false);
+  };
   element.onfocus = () => point(index, true);
   element.onclick = (event) => {
     follow(event);
-    scene.stops[index]?.pick?.();
+    if (touching && tapped !== index) tapped = index;
+    else scene.stops[index]?.pick?.();
   };
   element.onkeydown = (event) => {
     if (event.altKey || event.metaKey) return;

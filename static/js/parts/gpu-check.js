@@ -25,7 +25,8 @@ export const noGpuLink = () =>
 
 /** @param {string} label */
 export function createGpuCheck(label) {
-  const start = button(label, ask);
+  // A new question need not wait for the answer to the last.
+  const start = button(label, () => void ask());
   const status = html('small', { role: 'status' });
   /** @type {{request: object, answer: Answer} | undefined} */
   let offered;

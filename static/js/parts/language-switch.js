@@ -1,5 +1,5 @@
 // The header's link to the same state in the other language. Following it reloads the page.
-import { opensElsewhere, replaceFields } from '../lib/address.js';
+import { opensElsewhere } from '../lib/address.js';
 import { html } from '../lib/dom.js';
 import { LANGUAGES, language, rememberLanguage } from '../lib/sentences.js';
 import { pastes } from './paste-store.js';
@@ -12,29 +12,13 @@ function target() {
   return url.href;
 }
 
-/** The pastes on show are in no address, so the history entry carries them over the reload. */
-async function packPastes() {
-  /** @type {Record<string, ArrayBuffer>} */
-  const carried = {};
-  for (const field of ['paste', 'against']) {
-    const body = pastes.get(new URLSearchParams(location.search).get(field) ?? '');
-    if (body) carried[field] = await body.arrayBuffer();
-  }
-  return carried;
-}
-
-function unpackPastes() {
-  const carried = Object.entries(history.state ?? {});
-  history.replaceState(null, '');
-  for (const [field, bytes] of carried) replaceFields({ [field]: pastes.put(new Blob([bytes])) });
-}
-
 /** @param {MouseEvent} event */
 async function onclick(event) {
   if (opensElsewhere(event)) return;
   event.preventDefault();
   rememberLanguage(other);
-  history.replaceState(await packPastes(), '', target());
+  await pastes.stored();
+  history.replaceState(null, '', target());
   location.reload();
 }
 
@@ -42,7 +26,6 @@ function refresh() {
   languageSwitch.href = target();
 }
 
-unpackPastes();
 const listeners = { onclick, onfocus: refresh, onpointerenter: refresh };
 export const languageSwitch = html(
   'a',

@@ -14,22 +14,37 @@ export function createPagedList(resource, row, empty) {
   const list = html('ul', { class: 'rows' });
   const footer = html('div', { class: 'more' });
   let latest = 0;
+  let shown = { query: '', pages: 1 };
 
-  /** @param {Record<string, string>} query */
+  /** @param {Record<string, string>} query @param {number} pages */
+  async function fetchPages(query, pages) {
+    /** @type {Item[]} */
+    const items = [];
+    let { cursor } = query;
+    do {
+      const page = await api(resource, { ...query, ...(cursor && { cursor }), limit: PAGE_SIZE });
+      items.push(...page[resource]);
+      cursor = page.next_cursor;
+    } while (cursor && --pages > 0);
+    return { items, cursor };
+  }
+
+  /** The same query again gives as many pages as were on show. @param {Record<string, string>} query */
   async function load(query = {}) {
     const turn = ++latest;
+    const key = JSON.stringify(query);
+    if (!query.cursor && key !== shown.query) shown = { query: key, pages: 1 };
     try {
-      const page = await api(resource, { ...query, limit: PAGE_SIZE });
+      const { items, cursor } = await fetchPages(query, query.cursor ? 1 : shown.pages);
       if (turn !== latest) return;
-      /** @type {Item[]} */
-      const items = page[resource];
       const rows = items.map((item) => html('li', {}, row(item)));
       if (query.cursor) {
+        shown.pages++;
         list.append(...rows);
         rows[0]?.querySelector('a')?.focus();
       } else fill(list, rows);
-      const more = () => load({ ...query, cursor: page.next_cursor });
-      fill(footer, page.next_cursor && button(say('page.more'), more), !list.firstChild && empty());
+      const more = () => load({ ...query, cursor });
+      fill(footer, cursor && button(say('page.more'), more), !list.firstChild && empty());
     } catch (error) {
       if (turn === latest)
         fill(

@@ -1,23 +1,27 @@
-// Pasted text lives here and nowhere else. The address holds only keys, which mean nothing after
-// a reload or in another tab.
+// Pasted text lives in this tab and nowhere else. The address holds only keys, which mean nothing
+// in another tab.
 import { go } from '../lib/address.js';
+import { keep, recall } from '../lib/tab-storage.js';
 
-const visit = Math.random().toString(36).slice(2, 6);
+const MAX_PASTES = 8;
+const visit = Math.random().toString(36).slice(2, 8);
+let count = 0;
 
 /**
- * Keeps the `limit` values that were last put or asked for.
- * @template Value @param {number} limit
+ * Keeps the `limit` values that were last put or asked for. Under a `name`, as many of the newest
+ * as the browser has room for outlast a reload.
+ * @template Value @param {number} limit @param {string} [name]
  */
-function createLruCache(limit) {
+function createLruCache(limit, name) {
   /** @type {Map<string, Value>} */
-  const values = new Map();
-  let count = 0;
+  const values = new Map(name ? recall(name) : null);
 
   /** @param {Value} value */
-  function put(value) {
-    const key = `${visit}${++count}`;
+  function put(value, key = `${visit}${++count}`) {
     values.set(key, value);
     if (values.size > limit) values.delete([...values.keys()][0]);
+    const entries = [...values];
+    while (name && entries.length && !keep(name, entries)) entries.shift();
     return key;
   }
 
@@ -30,10 +34,44 @@ function createLruCache(limit) {
   return { put, get };
 }
 
-/** @type {ReturnType<typeof createLruCache<Blob>>} */
-export const pastes = createLruCache(8);
 /** @type {ReturnType<typeof createLruCache<Api.Kernel>>} */
-export const openedKernels = createLruCache(100);
+export const openedKernels = createLruCache(100, 'kernels');
+/** @type {ReturnType<typeof createLruCache<Blob>>} */
+const bodies = createLruCache(MAX_PASTES);
+/** As gzip in base64, since a tab stores only a few megabytes. @type {ReturnType<typeof createLruCache<string>>} */
+const packed = createLruCache(MAX_PASTES, 'pastes');
+/** @type {Promise<unknown>} */
+let packing = Promise.resolve();
+
+/** @param {Blob} body @param {GenericTransformStream} stream */
+const through = (body, stream) => new Response(body.stream().pipeThrough(stream)).blob();
+
+/** @param {Blob} body @param {string} key */
+async function pack(body, key) {
+  const reader = new FileReader();
+  reader.readAsDataURL(await through(body, new CompressionStream('gzip')));
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  packed.put(String(reader.result).split(',')[1], key);
+}
+
+/** @param {string} text */
+function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  return through(new Blob([bytes]), new DecompressionStream('gzip'));
+}
+
+export const pastes = {
+  /** @param {Blob} body */
+  put(body) {
+    const key = bodies.put(body);
+    packing = Promise.allSettled([packing, pack(body, key)]);
+    return key;
+  },
+  has: (/** @type {string} */ key) => Boolean(packed.get(key) ?? bodies.get(key)),
+  get: async (/** @type {string} */ key) => bodies.get(key) ?? unpack(packed.get(key) ?? ''),
+  /** Settles once a reload would find them. */
+  stored: () => packing,
+};
 
 /** @param {Blob} body */
 export function openPaste(body) {

@@ -2,7 +2,7 @@
 import { apiUrl, Problem, send } from '../lib/api.js';
 import { fill, html } from '../lib/dom.js';
 import { say } from '../lib/sentences.js';
-import { setToken, wasOutdated } from '../lib/token.js';
+import { currentToken, setToken, wasOutdated, watchToken } from '../lib/token.js';
 import { button, messageOf } from './widgets.js';
 
 const FITS_A_HEADER = /^[ -~]+$/;
@@ -38,7 +38,6 @@ function createForm(dialog) {
       return input.select();
     }
     setToken(token);
-    dialog.close('accepted');
   }
 
   return html(
@@ -61,6 +60,12 @@ function createForm(dialog) {
 
 /** @type {Promise<boolean> | undefined} */
 let asking;
+
+// Signing in, here or in another tab, answers the dialog.
+watchToken(() => {
+  const dialog = document.querySelector('dialog.access');
+  if (currentToken() && dialog instanceof HTMLDialogElement) dialog.close('accepted');
+});
 
 /** Says whether a token was accepted. Callers that overlap share one dialog. */
 export function askForToken() {

@@ -25,6 +25,19 @@ export function notice(title, text, ...actions) {
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
+/**
+ * A refusal's message, with the label of the box at fault in place of the API's name for it.
+ * @param {{field?: string, message: string}} problem
+ * @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} [control]
+ */
+export function messageAt({ field, message }, control) {
+  const label = control?.labels?.[0]?.firstChild?.textContent ?? control?.ariaLabel;
+  if (!field || !label) return message;
+  // The daemon names the field before any other word in Latin letters.
+  const [, lead, name, rest] = /^(\W*)(\w*)(.*)/s.exec(message) ?? [];
+  return name === field ? lead + say('page.quoted', { label }) + rest : message;
+}
+
 /** @param {unknown} error @param {() => unknown} retry @param {string} [refused] a refusal's title */
 export function errorNotice(error, retry, refused = 'page.refused') {
   const status = error instanceof Problem ? error.status : 0;

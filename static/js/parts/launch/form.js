@@ -1,6 +1,7 @@
 // The launch's inputs. They pass on what was typed: only the daemon reads numbers and sizes.
 import { html, patch } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
+import { messageAt } from '../widgets.js';
 import { ADVANCED_FIELDS, launchAsText, MAIN_FIELDS } from './fields.js';
 import { createGpuPicker } from './gpu-picker.js';
 
@@ -48,23 +49,32 @@ function paint(range) {
   );
 }
 
-/** @param {Field} field @param {Edit} edit @param {HTMLInputElement | HTMLSelectElement} control */
-function createRow(field, edit, control = createControl(field)) {
+/** @param {Field} field @param {Edit} edit */
+function createInput(field, edit) {
+  const control = createControl(field);
+  control.oninput = () => {
+    const unset =
+      !field.required && (!control.value || (field.choices && control.value === field.fallback));
+    edit(
+      { [field.name]: unset ? null : control.value },
+      control.tagName === 'INPUT' ? control : null,
+    );
+  };
+  return control;
+}
+
+/** @param {Field} field @param {Edit} edit @param {HTMLElement} holder the control, or what contains it */
+function createRow(field, edit, control = createInput(field, edit), holder = control) {
   const { name } = field;
   const range = createSlider(field, edit);
   const hint = html('small');
   const error = html('p', { class: 'error', id: `${name}-error`, role: 'alert' });
   control.id = name;
   control.setAttribute('aria-describedby', error.id);
-  control.oninput = () => {
-    const unset =
-      !field.required && (!control.value || (field.choices && control.value === field.fallback));
-    edit({ [name]: unset ? null : control.value }, control.tagName === 'INPUT' ? control : null);
-  };
   const label = html('label', { for: name }, say(`page.field.${name}`));
   const help =
     ADVANCED_FIELDS.includes(field) && html('small', { class: 'help' }, say(`page.help.${name}`));
-  const element = html('div', { class: `field ${name}` }, label, hint, range, control, help, error);
+  const element = html('div', { class: `field ${name}` }, label, hint, range, holder, help, error);
   return { field, element, control, range, hint, error };
 }
 
@@ -80,8 +90,8 @@ function gpuHint({ gpu }) {
 
 /** @param {Edit} edit */
 export function createForm(edit) {
-  const picker = createGpuPicker();
-  const gpuRow = createRow({ name: 'gpu', hint: gpuHint }, edit, picker.select);
+  const picker = createGpuPicker((gpu) => edit({ gpu, sm_count: null }));
+  const gpuRow = createRow({ name: 'gpu', hint: gpuHint }, edit, picker.input, picker.element);
   const main = MAIN_FIELDS.map((field) => createRow(field, edit));
   const advanced = ADVANCED_FIELDS.map((field) => createRow(field, edit));
   const rows = [gpuRow, ...main, ...advanced];
@@ -120,7 +130,7 @@ export function createForm(edit) {
   function showError(name, message = '') {
     for (const { field, control, error, hint } of rows) {
       const faulty = field.name === name;
-      patch(error, faulty && message);
+      patch(error, faulty && messageAt({ field: name, message }, control));
       control.ariaInvalid = String(faulty);
       if (faulty) hint.textContent = '';
       if (faulty && fold.contains(control)) fold.open = true;

@@ -3,12 +3,14 @@ import { link, query } from '../../lib/address.js';
 import { html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { openedKernels } from '../paste-store.js';
+import { gpuAsText, gpuName } from './gpus.js';
 
 export function kernelBanner() {
   const kernel = openedKernels.get(query().get('kernel') ?? '');
   const threads = query().get('suggested');
   const suggested = threads && threads === query().get('threads');
   if (!kernel && !suggested) return null;
+  const built = kernel?.launch.gpu ? gpuAsText(kernel.launch.gpu) : null;
   return html(
     'section',
     { class: 'card opened origin' },
@@ -19,6 +21,9 @@ export function kernelBanner() {
         html('h2', {}, kernel.display_name ?? say('page.origin.unnamed')),
         query().has('paste') && link({ view: 'paste' }, {}, say('page.origin.back')),
       ),
+    built &&
+      built !== query().get('gpu') &&
+      html('p', { class: 'warning' }, say('page.origin.other_gpu', { name: gpuName(built) })),
     suggested && html('p', { class: 'warning' }, say('page.origin.suggested', { threads })),
     Boolean(kernel?.approximate.length) && html('p', {}, say('page.origin.approximate')),
   );

@@ -32,14 +32,14 @@ function urlOf({ path, parameters, bodyType }) {
   return url.href;
 }
 
-/** @param {Route} route */
-export function curlOf(route) {
+/** @param {Route} route @param {boolean} isTrusted whether this caller is the owner without a token */
+export function curlOf(route, isTrusted) {
   const { method, path, bodyType, needsToken } = route;
   const body = BODIES[path] ?? '@FILE';
   const verb = method === 'GET' || bodyType ? '' : `-X ${method} `;
   const lines = [
     `curl ${verb}${quoted(urlOf(route))}`,
-    needsToken && '-H "Authorization: Bearer $WARPFIT_TOKEN"',
+    needsToken && !isTrusted && '-H "Authorization: Bearer $WARPFIT_TOKEN"',
     bodyType && `-H 'Content-Type: ${bodyType}'`,
     bodyType && `--data-binary ${typeof body === 'string' ? body : quoted(JSON.stringify(body))}`,
   ];

@@ -11,9 +11,9 @@ import { lazyFold, memberList, prose } from './members.js';
 /** @param {string} title @param {Child[]} content */
 const part = (title, ...content) => html('section', {}, html('h3', {}, title), content);
 
-/** @param {Route} route */
-function command(route) {
-  const text = html('pre', {}, curlOf(route));
+/** @param {Route} route @param {boolean} isTrusted */
+function command(route, isTrusted) {
+  const text = html('pre', {}, curlOf(route, isTrusted));
   const status = html('small', { role: 'status' });
   const take = async () =>
     fill(status, say((await copy(text)) ? 'page.api.copied' : 'page.api.copy_by_hand'));
@@ -61,8 +61,8 @@ function replyParts(responses, resolve) {
   ];
 }
 
-/** @param {Route} route @param {Resolve} resolve */
-export function createRoute(route, resolve) {
+/** @param {Route} route @param {Resolve} resolve @param {boolean} isTrusted */
+export function createRoute(route, resolve, isTrusted) {
   const { method, path, operation, parameters, bodyType, needsToken } = route;
   const who = needsToken ? 'owner' : 'anyone';
   const summary = [
@@ -73,7 +73,7 @@ export function createRoute(route, resolve) {
   ];
   return lazyFold({ class: 'route' }, summary, () => [
     operation.description && html('p', {}, prose(operation.description)),
-    command(route),
+    command(route, isTrusted),
     parameterPart(parameters, resolve),
     bodyType && messagePart(say('page.api.body'), resolve(operation.requestBody), resolve, true),
     replyParts(operation.responses, resolve),

@@ -1,13 +1,13 @@
 import { query, root } from '../../lib/address.js';
-import { api, once } from '../../lib/api.js';
+import { api, apiUrl, once, send } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { membersOf, resolverOf, routesOf } from './document.js';
 import { lazyFold, memberList, prose } from './members.js';
 import { createRoute } from './route.js';
 
-/** @param {OpenApiNode} spec @param {Resolve} resolve */
-function introduction(spec, resolve) {
+/** @param {OpenApiNode} spec @param {Resolve} resolve @param {boolean} isTrusted */
+function introduction(spec, resolve, isTrusted) {
   const base = new URL('api/v1', root).href;
   const problem = membersOf(spec.components.schemas.Problem, resolve);
   return html(
@@ -17,6 +17,7 @@ function introduction(spec, resolve) {
     html('p', {}, prose(spec.info.description)),
     html('p', {}, say('page.api.base', { base })),
     html('p', {}, say('page.api.access')),
+    html('p', {}, say(isTrusted ? 'page.api.no_token' : 'page.api.token')),
     lazyFold({}, say('page.api.problem'), () => memberList(problem, resolve, false)),
     html('a', { href: `${base}/openapi.json` }, say('page.api.document')),
   );
@@ -24,12 +25,15 @@ function introduction(spec, resolve) {
 
 /** Draws the reference into `element`; gives each route's fold by its id. @param {HTMLElement} element */
 async function draw(element) {
-  /** @type {OpenApiNode} */
-  const spec = await api('openapi.json');
+  /** @type {[OpenApiNode, Api.Access]} */
+  const [spec, tokenless] = await Promise.all([api('openapi.json'), send(apiUrl('access'), '')]);
   const resolve = resolverOf(spec);
   const routes = routesOf(spec, resolve).sort((a, b) => a.path.localeCompare(b.path, 'en'));
   const folds = new Map(
-    routes.map((route) => [route.operation.operationId, createRoute(route, resolve)]),
+    routes.map((route) => [
+      route.operation.operationId,
+      createRoute(route, resolve, tokenless.owner),
+    ]),
   );
   /** @param {OpenApiNode} tag */
   const group = ({ name, description }) =>
@@ -42,7 +46,7 @@ async function draw(element) {
         .filter(({ operation }) => operation.tags[0] === name)
         .map(({ operation }) => folds.get(operation.operationId)),
     );
-  fill(element, introduction(spec, resolve), spec.tags.map(group));
+  fill(element, introduction(spec, resolve, tokenless.owner), spec.tags.map(group));
   return folds;
 }
 
@@ -53,8 +57,7 @@ export function createView() {
 
   async function update() {
     const fold = (await load()).get(query().get('route'));
-    if (!element.isConnected) return;
-    if (!fold) return scrollTo(0, 0);
+    if (!element.isConnected || !fold) return;
     fold.open = true;
     // Until its content is drawn, the page may be too short to scroll that far.
     requestAnimationFrame(() => fold.scrollIntoView());

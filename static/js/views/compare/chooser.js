@@ -10,15 +10,15 @@ export const chosenGpus = () => [...new Set(gpusInText(query().get('gpus') ?? ''
 
 /** @param {Edit} edit */
 export function createChooser(edit) {
-  const { select, load, choose } = createGpuPicker();
+  const { element, input, load, choose } = createGpuPicker((gpu) => {
+    set([...chosenGpus(), gpu]);
+    show();
+  });
   const chips = html('div', { class: 'chips' });
   const set = (/** @type {string[]} */ gpus) =>
     edit({ gpus: gpusAsText([...new Set(gpus)]) || null });
-  select.ariaLabel = say('page.compare.add');
-  select.onchange = () => {
-    set([...chosenGpus(), select.value]);
-    show();
-  };
+  input.ariaLabel = say('page.compare.add');
+  input.placeholder = say('page.compare.choose');
 
   /** @param {string} gpu */
   function chip(gpu) {
@@ -33,12 +33,12 @@ export function createChooser(edit) {
 
   function show() {
     const gpus = chosenGpus();
-    choose('', say('page.compare.choose'));
+    choose('');
     patch(
       chips,
       gpus.map(chip),
       gpus.length > 0 && button(say('page.compare.reset'), () => set([]), 'plain'),
     );
   }
-  return { element: html('div', { class: 'chooser' }, select, chips), load, show };
+  return { element: html('div', { class: 'chooser' }, element, chips), load, show };
 }

@@ -17,14 +17,22 @@ function summary(results) {
 
 /** @param {Api.ComparedGpu} entry @param {string[]} columns */
 function cells(entry, columns) {
-  const { failure, occupancy } = entry.result;
+  const { failure, occupancy, needs_opt_in } = entry.result;
+  const optIn = needs_opt_in && html('p', { class: 'warning' }, say('page.compare.opt_in'));
   if (failure) {
     const verdict = html('span', { class: 'error' }, say('page.compare.fails'));
-    return html('td', { colspan: columns.length, class: 'reason' }, verdict, ' ', failure.message);
+    const reasons = [failure, ...failure.others];
+    return html(
+      'td',
+      { colspan: columns.length, class: 'reason' },
+      verdict,
+      reasons.map(({ message }) => ` ${message}`),
+      reasons.every(({ code }) => code !== 'opt_in_required') && optIn,
+    );
   }
   return columns.map((name) => {
     const bar = name === 'occupancy' && html('span', { class: 'gauge' }, meter(occupancy));
-    return html('td', {}, bar, RESULT_CELLS[name](entry));
+    return html('td', {}, bar, RESULT_CELLS[name](entry), name === 'limit' && optIn);
   });
 }
 
@@ -75,7 +83,10 @@ export function createTable(texts, chooser) {
         html(
           'tbody',
           {},
-          entries.map((entry) => row(entry, columns, launch)),
+          // An SM count that was entered describes the launch's own GPU alone.
+          entries.map((entry, index) =>
+            row(entry, columns, index ? { ...launch, sm_count: null } : launch),
+          ),
         ),
       ),
     );

@@ -40,6 +40,7 @@ export function createVerdict(edit, tools) {
       status,
       html('h2', {}, verdict),
       failure && !verdict.includes(failure.message) && paragraph(failure),
+      failure?.others.map(paragraph),
     );
     patch(
       steps,

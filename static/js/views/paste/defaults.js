@@ -4,6 +4,8 @@ import { go, query } from '../../lib/address.js';
 import { html, patch } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { createGpuPicker } from '../../parts/launch/gpu-picker.js';
+import { gpuName } from '../../parts/launch/gpus.js';
+import { messageAt } from '../../parts/widgets.js';
 
 const NAMES = ['gpu', 'threads', 'dynamic_shared'];
 // Each change sends the whole paste again, so typing gets a moment to end.
@@ -15,18 +17,28 @@ export function defaultsInQuery() {
   return Object.fromEntries(entries.filter(([, text]) => text));
 }
 
-/** @param {string} name @param {HTMLInputElement | HTMLSelectElement} control */
-function createRow(name, control) {
+/** @param {string} name @param {HTMLInputElement} control @param {HTMLElement} holder */
+function createRow(name, control, holder = control) {
   const error = html('p', { class: 'error', id: `default-${name}-error`, role: 'alert' });
   const label = html('label', { for: `default-${name}` }, say(`page.field.${name}`));
-  const element = html('div', { class: 'choice' }, label, control, error);
-  const row = { name, control, error, element, timer: 0 };
-  function send() {
-    row.timer = 0;
-    if (element.isConnected) go({ [`paste.${name}`]: control.value.trim() || null }, control);
-  }
   control.id = label.htmlFor;
   control.setAttribute('aria-describedby', error.id);
+  return { name, control, error, element: html('div', { class: 'choice' }, label, holder, error) };
+}
+
+/** @param {string} name @param {string} placeholder */
+function createTypedRow(name, placeholder) {
+  const control = html('input', {
+    placeholder,
+    autocomplete: 'off',
+    autocapitalize: 'off',
+    spellcheck: 'false',
+  });
+  const row = { ...createRow(name, control), timer: 0 };
+  function send() {
+    row.timer = 0;
+    if (control.isConnected) go({ [`paste.${name}`]: control.value.trim() || null }, control);
+  }
   control.oninput = () => {
     clearTimeout(row.timer);
     row.timer = setTimeout(send, PAUSE_MS);
@@ -35,13 +47,11 @@ function createRow(name, control) {
 }
 
 export function createDefaults() {
-  const picker = createGpuPicker();
-  const input = (/** @type {string} */ placeholder) =>
-    html('input', { placeholder, autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' });
-  const gpu = createRow('gpu', picker.select);
+  const picker = createGpuPicker((gpu) => go({ 'paste.gpu': gpu }));
+  const gpu = createRow('gpu', picker.input, picker.element);
   const typed = [
-    createRow('threads', input(say('page.defaults.threads'))),
-    createRow('dynamic_shared', input('0')),
+    createTypedRow('threads', say('page.defaults.threads')),
+    createTypedRow('dynamic_shared', '0'),
   ];
   const rows = [gpu, ...typed];
 
@@ -51,11 +61,11 @@ export function createDefaults() {
    */
   function show(problem) {
     const texts = defaultsInQuery();
-    picker.choose(texts.gpu ?? '', texts.gpu ?? say('page.beside.choose'));
+    picker.choose(texts.gpu ?? '', gpuName(texts.gpu ?? ''));
     for (const { name, control, timer } of typed)
       if (!timer && control.value.trim() !== (texts[name] ?? '')) control.value = texts[name] ?? '';
     for (const { name, control, error } of rows) {
-      patch(error, name === problem?.field && problem.message);
+      patch(error, name === problem?.field && messageAt(problem, control));
       control.ariaInvalid = String(name === problem?.field);
     }
     return rows.some(({ name }) => name === problem?.field);

@@ -23,7 +23,11 @@ function summary(device, groups) {
   const subtitle = html('small', {}, say('page.device.summary', { compute_capability }));
   return [
     html('h2', {}, deviceName(device), subtitle),
-    link({ view: null, gpu, sm_count: null }, { class: 'use' }, say('page.device.use')),
+    link(
+      { view: null, gpu, sm_count: null, kernel: null, suggested: null },
+      { class: 'use' },
+      say('page.device.use'),
+    ),
     html(
       'div',
       { class: 'tallies' },

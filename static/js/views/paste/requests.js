@@ -16,7 +16,7 @@ function noted(reply) {
   return reply;
 }
 
-/** @param {Blob | undefined} body @param {Record<string, string>} defaults */
+/** @param {Blob} body @param {Record<string, string>} defaults */
 const send = async (body, defaults = {}) => noted(await api('paste', defaults, body));
 
 /** @param {string} id */
@@ -28,10 +28,10 @@ async function readSaved(id) {
 
 /** Gives the very same reply for as long as the paste and the defaults stay the same. */
 export function createReader() {
-  const read = oncePerKey((request) => {
+  const read = oncePerKey(async (request) => {
     const [key, defaults] = JSON.parse(request);
     const id = savedId(key);
-    return id ? readSaved(id) : send(pastes.get(key), defaults);
+    return id ? readSaved(id) : send(await pastes.get(key), defaults);
   });
   return (/** @type {string} */ key, /** @type {Record<string, string>} */ defaults) =>
     read(JSON.stringify([key, defaults]));

@@ -58,8 +58,7 @@ function comparison(pair, legend) {
 
 /** @param {Api.PastedDevice} device @param {Api.PropertyGroup[]} groups @param {DeviceSources} sources */
 export function createSideBySide(device, groups, sources) {
-  const { select, load, choose } = createGpuPicker();
-  const pastedGroup = html('optgroup', { label: say('page.beside.pasted') });
+  const picker = createGpuPicker((gpu) => show(() => chosen(gpu)), listPasted);
   const outcome = html('div', { class: 'stack' });
   /** @type {Api.PastedDevice[]} */
   let others = [];
@@ -67,9 +66,8 @@ export function createSideBySide(device, groups, sources) {
 
   function listPasted() {
     others = sources.pasted().filter((other) => JSON.stringify(other) !== JSON.stringify(device));
-    const options = others.map((other, n) => html('option', { value: `#${n}` }, deviceName(other)));
-    fill(pastedGroup, options);
-    if (options.length) select.firstChild?.after(pastedGroup);
+    const choices = others.map((other, n) => ({ value: `#${n}`, text: deviceName(other) }));
+    return [{ label: say('page.beside.pasted'), choices }];
   }
 
   /** @param {() => Promise<Properties | undefined>} find */
@@ -83,8 +81,8 @@ export function createSideBySide(device, groups, sources) {
     outcome.hidden = !outcome.firstChild;
   }
 
-  async function chosen() {
-    const { value } = select;
+  /** @param {string} value */
+  async function chosen(value) {
     return value.startsWith('#') ? others[Number(value.slice(1))] : sources.lookUp(value);
   }
 
@@ -92,24 +90,20 @@ export function createSideBySide(device, groups, sources) {
   async function read(body) {
     const [other] = await sources.read(body);
     if (!other) throw new Error(say('page.beside.no_device'));
-    listPasted();
-    choose('', deviceName(other));
+    picker.choose('', deviceName(other));
     return other;
   }
 
-  async function prepare() {
-    choose('', say('page.beside.choose'));
-    await load();
-    listPasted();
-    return undefined;
-  }
-
-  select.ariaLabel = say('page.beside');
-  select.onchange = () => show(chosen);
+  picker.input.ariaLabel = say('page.beside');
   outcome.hidden = true;
-  show(prepare);
+  show(() => picker.load().then(() => undefined));
   const box = createPasteBox(say('page.beside.box'), (body) => show(() => read(body)));
-  const choice = html('div', { class: 'choice' }, html('h2', {}, say('page.beside')), select);
+  const choice = html(
+    'div',
+    { class: 'choice' },
+    html('h2', {}, say('page.beside')),
+    picker.element,
+  );
   const controls = html('div', { class: 'controls' }, choice, box);
   return html('section', { class: 'card stack beside' }, controls, outcome);
 }

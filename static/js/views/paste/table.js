@@ -67,6 +67,7 @@ function createPager(onTurn) {
   const status = html('small', { role: 'status' });
   const previous = button(say('page.kernels.previous'), () => turn(-PAGE_ROWS));
   const next = button(say('page.kernels.next'), () => turn(PAGE_ROWS));
+  previous.dataset.repeats = next.dataset.repeats = '';
   let first = 0;
 
   /** @param {number} step */

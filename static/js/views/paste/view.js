@@ -1,4 +1,4 @@
-// The address names a paste in memory, and perhaps a second. They are sent, and the replies drawn.
+// The address names a paste of this tab, and perhaps a second. They are sent, and the replies drawn.
 import { go, query } from '../../lib/address.js';
 import { Problem } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
@@ -16,30 +16,13 @@ import { shareChoices } from './share-choices.js';
 /** The key that the address gives as `name`, if it is saved or its text is still here. @param {string} name */
 function heldKey(name) {
   const key = query().get(name) ?? '';
-  return savedId(key) || pastes.get(key) ? key : undefined;
-}
-
-/** Leaves the view at the top of the page, and comes back to the same spot. */
-function createScrollKeeper() {
-  /** @type {{top: number, focused: Element | null} | undefined} */
-  let spot;
-  function leave() {
-    spot = { top: scrollY, focused: document.activeElement };
-    scrollTo(0, 0);
-  }
-  function restore() {
-    if (spot?.focused instanceof HTMLElement) spot.focused.focus({ preventScroll: true });
-    if (spot) scrollTo(0, spot.top);
-    spot = undefined;
-  }
-  return { leave, restore };
+  return savedId(key) || pastes.has(key) ? key : undefined;
 }
 
 /** @returns {View} */
 export function createView() {
   const [readFirst, readSecond] = [createReader(), createReader()];
   const defaults = createDefaults();
-  const scroll = createScrollKeeper();
   const secondBox = createPasteBox(say('page.changes.box'), (body) =>
     go({ against: pastes.put(body) }),
   );
@@ -137,9 +120,8 @@ export function createView() {
       return showGuide(gone && notice(say('page.paste.gone'), say('page.paste.gone.text')));
     }
     defaults.show();
-    if (current?.key === key) scroll.restore();
     await draw(key, wanted).catch((error) => wanted() && showProblem(error));
     if (wanted()) element.ariaBusy = 'false';
   }
-  return { element, update, leave: scroll.leave, share: () => (shown ? shareChoices(shown) : []) };
+  return { element, update, share: () => (shown ? shareChoices(shown) : []) };
 }

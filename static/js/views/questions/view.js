@@ -46,5 +46,5 @@ export function createView() {
     asked?.focus({ preventScroll: true });
     asked?.scrollIntoView({ block: 'center' });
   }
-  return { element, update, leave: () => scrollTo(0, 0) };
+  return { element, update };
 }

@@ -4,7 +4,7 @@ import { Problem, serial } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { portableGpu } from '../../parts/launch/gpus.js';
-import { button, errorNotice } from '../../parts/widgets.js';
+import { button, errorNotice, messageAt } from '../../parts/widgets.js';
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
 
@@ -83,7 +83,7 @@ export function createPanel(title, inputs, controls, ask) {
     if (!problem) return fill(trouble, Boolean(error) && errorNotice(error, refresh));
     fill(
       trouble,
-      html('p', { class: 'error' }, problem.message),
+      html('p', { class: 'error' }, messageAt(problem, blamed)),
       blamed === Object.values(controls)[0] && pointer(problem, blamed),
     );
   }

@@ -8,13 +8,15 @@ import { createLayout } from './layout.js';
 
 /** @returns {View} */
 export function createView() {
-  const picker = createGpuPicker();
+  const picker = createGpuPicker((gpu) => go({ gpu }));
   const panels = [createLayout(), createBanks()];
-  picker.select.addEventListener('change', () => go({ gpu: picker.select.value }));
+  picker.input.id = 'shared-gpu';
+  picker.input.placeholder = say('page.shared_memory.any_gpu');
+  const label = html('label', { for: picker.input.id }, say('page.shared_memory.gpu'));
   const element = html(
     'div',
     { class: 'shared-view stack' },
-    html('label', { class: 'target' }, say('page.shared_memory.gpu'), picker.select),
+    html('div', { class: 'target' }, label, picker.element),
     panels.map((panel) => panel.element),
   );
 
@@ -38,7 +40,7 @@ export function createView() {
     arrange();
     await Promise.all([picker.load(), ...panels.map((panel) => panel.update())]);
     const gpu = query().get('gpu') ?? '';
-    picker.choose(gpu, gpuName(gpu) || say('page.shared_memory.any_gpu'));
+    picker.choose(gpu, gpuName(gpu));
   }
   return { element, update, share };
 }
