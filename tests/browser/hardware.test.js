@@ -6,6 +6,7 @@ import {
   follow,
   param,
   PHONE,
+  pickGpu,
   press,
   sees,
   showsOccupancy,
@@ -116,7 +117,7 @@ pageTest('a GPU that is found late appears without a reload', async ({ page, ope
   await page.getByRole('button', { name: 'Run', disabled: false }).waitFor();
   assert.equal(await page.getByText('Still looking.').count(), 0);
   await follow(page, 'Occupancy');
-  await page.getByLabel('GPU', { exact: true }).selectOption('device:0');
+  await pickGpu(page, 'GPU', 'This host');
   await showsOccupancy(page, '62.5%');
 });
 

@@ -38,7 +38,7 @@ pageTest(
     await sees(page, 'Built with -O3');
     await showsOccupancy(page, '12.5%');
     assert.equal(await box(page, 'Threads per block').inputValue(), '16x16');
-    assert.match(await page.locator('#gpu option:checked').textContent(), /as saved/);
+    assert.match(await page.locator('#gpu').inputValue(), /as saved/);
 
     await box(page, 'Registers per thread').fill('32');
     await showsOccupancy(page, '100%');

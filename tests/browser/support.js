@@ -96,6 +96,14 @@ export const box = (page, name) => page.getByRole('textbox', { name });
 export const slider = (page, name) => page.getByRole('slider', { name, exact: true });
 export const param = (page, name) => new URL(page.url()).searchParams.get(name);
 
+/** Searches a GPU picker, and takes the closest match. */
+export async function pickGpu(page, label, text) {
+  const picker = page.getByRole('combobox', { name: label });
+  await picker.fill(text);
+  await page.getByRole('listbox').waitFor();
+  await picker.press('Enter');
+}
+
 /** Waits until no part of the page shows an old answer while it asks for a new one. */
 export const settled = (page) =>
   page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });

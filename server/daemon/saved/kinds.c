@@ -45,7 +45,7 @@ static json_t *comparison_canonical(const struct question *question)
         detach(&comparison.gpus[i]);
         json_array_append_new(gpus, gpu_to_json(&comparison.gpus[i]));
     }
-    if (fields_get(fields_get(given, "launch"), "gpu")) {
+    if (comparison.has_own_gpu) {
         json_object_set(launch, "gpu", json_array_get(gpus, 0));
         if (comparison.count > 1)
             json_array_remove(gpus, 0);
