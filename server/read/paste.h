@@ -18,6 +18,7 @@ struct paste {
     size_t kernel_count, kernel_capacity;
     json_t *devices, *diagnoses, *warnings;
     json_t *warning_counts; /* by code */
+    int capability; /* of the GPU that the user named, or else of the pasted devices; 0 if none */
     bool is_cut_short;
 };
 

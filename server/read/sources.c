@@ -68,6 +68,7 @@ static void apply_defaults(struct paste *paste, size_t first, const struct paste
 {
     int of_devices = capability_of_devices(paste);
 
+    paste->capability = defaults->capability ? defaults->capability : of_devices;
     for (size_t i = first; i < paste->kernel_count; i++) {
         launch_fill_unset(&paste->kernels[i].launch, &defaults->launch);
         settle_architecture(paste, &paste->kernels[i], defaults, of_devices);
