@@ -82,9 +82,44 @@ json_t *run_row_of_document(json_t *document, const char *id, const char *source
     return row;
 }
 
+static bool has_status(const json_t *row, const char *status)
+{
+    return strcmp(fields_get_text(row, "status"), status) == 0;
+}
+
+static const json_t *first_finished_part(const json_t *row)
+{
+    const json_t *parts = json_object_get(row, "results");
+
+    for (size_t i = 0; i < json_array_size(parts); i++)
+        if (has_status(json_array_get(parts, i), "done"))
+            return json_array_get(parts, i);
+    return NULL;
+}
+
 bool run_has_result(const json_t *row)
 {
-    return strcmp(fields_get_text(row, "status"), "done") == 0;
+    bool was_stopped = has_status(row, "cancelled") || has_status(row, "failed");
+
+    return has_status(row, "done") || (was_stopped && first_finished_part(row));
+}
+
+/* The worker never summed up a Run all that was stopped, so this stands in for its document. */
+static json_t *document_of_stopped(const json_t *row)
+{
+    const json_t *part = json_object_get(first_finished_part(row), "summary");
+    const char *key = has_status(row, "cancelled") ? "run.cancelled_early" : "run.failed_early";
+    size_t count = json_array_size(json_object_get(row, "results"));
+    json_t *sentences = json_object();
+    json_t *verdict = phrasebook_say(sentences, SENTENCE(key, NUMBER("count", count)), 1);
+
+    return json_pack("{s:O, s:O, s:O, s:{}, s:[], s:[], s:o, s:b, s:O, s:o}", //
+                     "format", json_object_get(part, "format"),               //
+                     "probe", json_object_get(row, "probe"),                  //
+                     "parameters", json_object_get(row, "parameters"),        //
+                     "figures", "figure_labels", "series",                    //
+                     "verdict", verdict, "conclusive", false,                 //
+                     "environment", json_object_get(part, "environment"), "sentences", sentences);
 }
 
 static json_t *document_without_parts(const json_t *row)
@@ -95,6 +130,8 @@ static json_t *document_without_parts(const json_t *row)
         return json_pack("{s:O, s:O, s:o}", "probe", json_object_get(row, "probe"), "parameters",
                          json_object_get(row, "parameters"), "error",
                          reason_say(json_object_get(row, "error"), language_english()));
+    if (!has_status(row, "done"))
+        return document_of_stopped(row);
     json_t *document = json_copy(summary);
     json_object_set(document, "series", json_object_get(row, "series"));
     return document;

@@ -14,4 +14,5 @@ json_t *run_row_of_document(json_t *document, const char *id, const char *source
 /* The worker's document for the row of a finished run, as a new object. */
 json_t *run_document_of_row(const json_t *row);
 
+/* Whether it is done, or is a Run all that was stopped after some of its parts were. */
 bool run_has_result(const json_t *row);

@@ -42,7 +42,12 @@ test('parts appear as they come, and outlast a cancel', async (t) => {
   await eventually(async () => (await daemon.api(`runs/${id}`)).body.results.length === 1);
   const { status, results } = (await daemon.api(`runs/${id}/cancel`, { method: 'POST' })).body;
   assert.deepEqual([status, results.length, results[0].status], ['cancelled', 1, 'done']);
-  assert.equal((await daemon.api(`runs/${id}/json`)).body.code, 'no_result');
+  const { body } = await daemon.api(`runs/${id}/json`);
+  assert.match(body.verdict, /cancelled after 1 probe,/);
+  const copy = (await daemon.api('runs/import', { body })).body;
+  assert.deepEqual([copy.conclusive, copy.results[0].figures], [false, results[0].figures]);
+  const csv = await (await fetch(`${daemon.url}/api/v1/runs/${id}/csv`)).text();
+  assert.ok(csv.includes(`\n${results[0].probe},`));
 });
 
 test('the profile has the latest result of each probe measured on this GPU', async (t) => {

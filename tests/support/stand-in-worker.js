@@ -8,6 +8,7 @@
 //   delay_ms: how long a run takes
 //   model: another name for the GPU
 //   result: members that replace those of a single probe's result
+//   reading: members that replace those of each reading
 //   failing_part: a probe that fails within a run of "all"
 // A run also waits at half progress for as long as a file named `hold` is in that folder.
 // Each call adds a line {pid, args} to stand-in.log there.
@@ -54,6 +55,10 @@ async function runAll() {
     console.error(JSON.stringify({ place, part: recorded.results[place] }));
     while (fs.existsSync('hold')) await sleep(10);
   }
+  if (control.failing_part) {
+    recorded.figures.probes_failed = 1;
+    recorded.conclusive = false;
+  }
   return recorded;
 }
 
@@ -82,6 +87,8 @@ const commands = {
         ...fixture('readings').readings[0],
         uuid,
         temperature_celsius: 40 + index,
+        processes: [],
+        ...control.reading,
       }))
       .reverse(),
   }),

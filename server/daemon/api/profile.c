@@ -10,14 +10,20 @@
 static enum store_status add_latest(struct http_call *call, const char *probe, int64_t index,
                                     const char *gpu, json_t *results)
 {
-    json_t *row;
+    json_t *row, *later;
     enum store_status status = store_latest_run(api_of(call)->store, probe, index, gpu, &row);
 
     if (status != STORE_OK)
         return status == STORE_NOT_FOUND ? STORE_OK : status;
-    json_array_append_new(results, run_present(call, row));
+    json_t *run = run_present(call, row);
+
+    status = store_later_run(api_of(call)->store, json_integer_value(json_object_get(row, "id")),
+                             &later);
+    if (status == STORE_OK)
+        json_object_set_new(run, "later_run", later);
+    json_array_append_new(results, run);
     json_decref(row);
-    return STORE_OK;
+    return status == STORE_NOT_FOUND ? STORE_OK : status;
 }
 
 /* Runs of a card that once had this index are left out, where the present one's name is known. */

@@ -130,3 +130,16 @@ enum store_status store_latest_run(struct store *store, const char *probe, int64
         LATEST_WHERE("json_extract(summary_json, '$.conclusive')") ", " LATEST_WHERE("1") ")",
         json_pack("[s, I, s?]", probe, (json_int_t)device, gpu), row);
 }
+
+enum store_status store_later_run(struct store *store, int64_t id, json_t **row)
+{
+    return sql_row(store,
+                   "SELECT later.id AS id, later.status AS status, later.finished_at AS finished_at"
+                   " FROM runs AS shown JOIN runs AS later USING (probe, device)"
+                   " WHERE shown.id = ? AND later.id > shown.id"
+                   " AND (later.status = 'failed'"
+                   "  OR json_extract(later.summary_json, '$.environment.gpu')"
+                   "   = json_extract(shown.summary_json, '$.environment.gpu'))"
+                   " ORDER BY later.id DESC LIMIT 1",
+                   json_pack("[I]", (json_int_t)id), row);
+}

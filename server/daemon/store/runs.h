@@ -56,3 +56,7 @@ enum store_status store_get_run_parts(struct store *store, int64_t id, json_t **
  * there is any. Unless `gpu` is NULL, the device must have had that name. */
 enum store_status store_latest_run(struct store *store, const char *probe, int64_t device,
                                    const char *gpu, json_t **row);
+
+/* On STORE_OK, *row is a new {id, status, finished_at} of the newest run of the same probe and GPU
+ * that came after this one, and is done or failed. */
+enum store_status store_later_run(struct store *store, int64_t id, json_t **row);

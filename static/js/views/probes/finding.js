@@ -4,10 +4,11 @@ import { language, say } from '../../lib/sentences.js';
 import { notice } from '../../parts/widgets.js';
 import { drawPlots } from './charts/draw.js';
 import { compareFigures, drawConditions, drawFigures } from './figures.js';
-import { nameOf } from './selection.js';
+import { laterNote, nameOf } from './selection.js';
 
 /** @param {Api.Run} run */
-const warnings = ({ conclusive, environment }) => [
+const warnings = ({ conclusive, environment, later_run }) => [
+  later_run && html('p', { class: 'warning' }, laterNote(later_run)),
   conclusive === false && html('p', { class: 'warning' }, say('page.run.inconclusive')),
   environment?.busy === true && html('p', { class: 'warning' }, say('page.run.busy')),
 ];

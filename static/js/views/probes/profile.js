@@ -2,9 +2,9 @@
 import { link } from '../../lib/address.js';
 import { html } from '../../lib/dom.js';
 import { isActive } from '../../lib/runs.js';
-import { say } from '../../lib/sentences.js';
+import { say, time } from '../../lib/sentences.js';
 import { drawHierarchy } from './hierarchy.js';
-import { partOf, RECORDED, savedRuns, withLaterProbes } from './selection.js';
+import { laterNote, partOf, RECORDED, savedRuns, withLaterProbes } from './selection.js';
 
 /** @param {Api.Probe} probe @param {RunSelection} selection */
 function drawAnswer({ name, title, question }, selection) {
@@ -19,6 +19,11 @@ function drawAnswer({ name, title, question }, selection) {
     { probe: name, run: savedRuns() ?? run?.id ?? null },
     { class: run ? 'card found' : 'card found lacking', title: question },
     html('h3', {}, title),
+    !selection.run &&
+      run?.source === 'measured' &&
+      html('div', {}, html('small', {}, time(run.created_at))),
+    run?.later_run &&
+      html('div', {}, html('small', { class: 'warning' }, laterNote(run.later_run))),
     run?.conclusive === false &&
       html('small', { class: 'warning' }, say('page.probes.inconclusive')),
     html(
@@ -52,6 +57,7 @@ export function drawProfile(probes, selection, other) {
         html('h2', {}, say(`page.run.${run.status}`)),
         html('p', { class: 'muted' }, run.error?.message),
       ),
+    run?.conclusive === false && html('p', { class: 'warning' }, run.verdict),
     parts.some((part) => part.environment?.busy) &&
       html('p', { class: 'warning' }, say('page.run.busy')),
     drawHierarchy(other ? [selection, other] : [selection]),

@@ -103,7 +103,7 @@ export function createRunForm(probe, host) {
       const text = query().get(key) ?? '';
       if (input.value === text) continue;
       input.value = text;
-      fold.open = true;
+      fold.open ||= text !== '' && text !== input.placeholder;
     }
   }
 

@@ -1,8 +1,9 @@
 // Fetches and names what the view shows.
 import { query } from '../../lib/address.js';
 import { api } from '../../lib/api.js';
-import { say } from '../../lib/sentences.js';
+import { say, time } from '../../lib/sentences.js';
 import { quantity } from '../../lib/units.js';
+import { hasSeveralGpus } from '../../parts/host.js';
 
 export const RECORDED = 'recorded';
 
@@ -28,20 +29,35 @@ export function withLaterProbes(probes, runs) {
 }
 
 /**
- * The query that lists a probe's runs. The daemon filters only by the probes that it has.
+ * The query that lists a probe's runs. The profile lists every run, and so does a probe that the
+ * daemon lacks.
  * @param {Api.Probe[]} probes @param {string} probe @returns {Record<string, string>}
  */
 export const filterOf = (probes, probe) =>
-  probe === 'all' || probes.some(({ name }) => name === probe) ? { probe } : {};
+  probes.some(({ name }) => name === probe) ? { probe } : {};
 
 /** @param {Api.RunSummary[]} runs */
 export const environmentOf = (runs) => runs.find((run) => run.environment)?.environment;
 
-/** Says where a run is from, whatever else it says. @param {Api.RunSummary} run */
-export function nameOf(run) {
-  const gpu = environmentOf([run, ...partsOf(run)])?.gpu ?? say(`page.status.${run.status}`);
-  return say(`page.name.${run.source}`, { id: run.id, gpu: quantity(gpu) });
+/** Two GPUs of a host may be of one model. @param {string} gpu @param {number | null} device */
+const numbered = (gpu, device) =>
+  device !== null && (device > 0 || hasSeveralGpus())
+    ? say('page.name.device', { gpu, device })
+    : gpu;
+
+/** A run that gave no result knows its GPU only by the index. @param {Api.RunSummary} run */
+export function gpuOf(run) {
+  const gpu = environmentOf([run, ...partsOf(run)])?.gpu;
+  if (gpu) return numbered(gpu, run.device);
+  return run.device === null ? quantity(null) : say('page.name.index', { device: run.device });
 }
+
+/** Says where a run is from, whatever else it says. @param {Api.RunSummary} run */
+export const nameOf = (run) => say(`page.name.${run.source}`, { id: run.id, gpu: gpuOf(run) });
+
+/** Why a GPU's latest result is not its newest run. @param {NonNullable<Api.Run['later_run']>} later */
+export const laterNote = ({ id, status, finished_at }) =>
+  say(`page.run.later.${status}`, { id, time: time(finished_at) });
 
 /** @param {Api.Run} run @returns {RunSelection} */
 export const selectionOf = (run) => ({ run, parts: partsOf(run), name: nameOf(run) });
@@ -65,5 +81,5 @@ export function savedRuns() {
 /** @param {Api.Device} device @returns {Promise<RunSelection>} */
 export async function readLatest({ index, name }) {
   const { results } = await api('profile', { device: String(index) });
-  return { parts: results, name: say('page.name.latest', { gpu: name }) };
+  return { parts: results, name: say('page.name.latest', { gpu: numbered(name, index) }) };
 }

@@ -2,6 +2,7 @@
 import { go, query } from '../../lib/address.js';
 import { api, apiUrl } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
+import { hasResults } from '../../lib/runs.js';
 import { say, time } from '../../lib/sentences.js';
 import { filterOf, nameOf, RECORDED } from './selection.js';
 
@@ -9,7 +10,7 @@ const CHOICES = '50';
 
 /** The run to download. The latest runs have one only if a single run made them all. @param {RunSelection} selection */
 function downloadable({ run, parts }) {
-  if (run) return parts.some(({ status }) => status === 'done') && run.status === 'done' && run.id;
+  if (run) return hasResults(run) && run.id;
   return parts.every(({ part_of }) => part_of === parts[0].part_of) && parts[0]?.part_of;
 }
 
@@ -29,9 +30,10 @@ function origin({ source, created_at }) {
 
 /** The latest finished runs, as pairs of id and text. @param {Api.Probe[]} probes @param {string} probe */
 async function listChoices(probes, probe) {
-  const { runs } = await api('runs', { ...filterOf(probes, probe), limit: CHOICES });
+  const filter = probe === 'all' ? { probe } : filterOf(probes, probe);
+  const { runs } = await api('runs', { ...filter, limit: CHOICES });
   return runs
-    .filter((run) => run.status === 'done' && run.probe === probe)
+    .filter((run) => hasResults(run) && run.probe === probe)
     .map((run) => [
       String(run.id),
       say('page.name.dated', { name: nameOf(run), time: time(run.created_at) }),

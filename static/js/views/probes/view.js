@@ -8,7 +8,7 @@ import { createImport } from './import.js';
 import { createMenu } from './menu.js';
 import { createResults } from './results.js';
 import { createHeading, createRunForm } from './run-form.js';
-import { filterOf, laterProbe, withLaterProbes } from './selection.js';
+import { laterProbe, withLaterProbes } from './selection.js';
 
 /** The profile, then each probe. @param {Api.Host} host */
 async function loadPages(host) {
@@ -58,7 +58,7 @@ export function createView() {
     /** @param {RunSelection} selection */
     function onState(selection) {
       menu.show(withLaterProbes(pages, selection.parts), name, Boolean(device), selection.run);
-      history.show(filterOf(probes, name), selection);
+      history.show(probes, name, selection);
     }
     report.show({ probes, probe: name, device, onState });
   }
