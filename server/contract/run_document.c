@@ -45,7 +45,16 @@ static const struct shape devices[] = {
     {0},
 };
 
-static const struct shape readings[] = {{"readings", OF(ARRAY), OF(OBJECT)}, {0}};
+static const struct shape process[] = {
+    {"pid", OF(INTEGER)},
+    {"name", OR_NULL(STRING)},
+    {"memory_used_bytes", OR_NULL(INTEGER)},
+    {0},
+};
+
+static const struct shape reading[] = {{"processes", OR_NULL(ARRAY) | ABSENT, OF(OBJECT), process},
+                                       {0}};
+static const struct shape readings[] = {{"readings", OF(ARRAY), OF(OBJECT), reading}, {0}};
 
 static size_t length_of(const json_t *object, const char *name)
 {

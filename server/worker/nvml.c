@@ -2,7 +2,11 @@
 
 #include <limits.h>
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
+#include "base/text.h"
+#include "base/utf8.h"
 #include "worker/findings/gpu_busy.h"
 #include "worker/library.h"
 
@@ -17,6 +21,9 @@ enum {
     NVML_MEMORY_VERSION_2 = 2 << 24,
     NVML_TEXT_BYTES = 96,
 };
+
+#define MAX_PROCESSES 1024
+#define MAX_PROCESS_NAME_BYTES 256
 
 struct nvml_card;
 
@@ -55,6 +62,7 @@ static struct nvml {
     int (*clock)(struct nvml_card *card, int clock, unsigned *mhz);
     int (*temperature)(struct nvml_card *card, int sensor, unsigned *celsius);
     int (*power)(struct nvml_card *card, unsigned *milliwatts);
+    int (*process_name)(unsigned pid, char *text, unsigned size);
     nvml_process_list *compute_processes, *graphics_processes;
     bool ready;
 } nvml;
@@ -74,6 +82,7 @@ static const struct symbol symbols[] = {
     {"nvmlDeviceGetPowerUsage", offsetof(struct nvml, power), false},
     {"nvmlDeviceGetComputeRunningProcesses_v3", offsetof(struct nvml, compute_processes), true},
     {"nvmlDeviceGetGraphicsRunningProcesses_v3", offsetof(struct nvml, graphics_processes), true},
+    {"nvmlSystemGetProcessName", offsetof(struct nvml, process_name), true},
     {0},
 };
 
@@ -145,6 +154,66 @@ static json_t *power_watts(struct nvml_card *card)
                                                          : json_null();
 }
 
+/* The driver decides how far apart the records of a list are; see struct nvml_process. */
+static size_t process_record_bytes(void)
+{
+    char version[NVML_TEXT_BYTES] = "";
+    bool is_long = nvml.driver_version(version, sizeof version) == NVML_SUCCESS &&
+                   text_starts_with(version, "535.") &&
+                   strtol(version + strlen("535."), NULL, 10) <= 86;
+
+    return is_long ? sizeof(struct nvml_process) : offsetof(struct nvml_process, protected_bytes);
+}
+
+static json_t *process_to_json(const struct nvml_process *process)
+{
+    char given[MAX_PROCESS_NAME_BYTES] = "", name[MAX_PROCESS_NAME_BYTES] = "";
+
+    if (nvml.process_name &&
+        nvml.process_name(process->pid, given, sizeof given - 1) == NVML_SUCCESS)
+        utf8_clip(name, sizeof name, given);
+    return json_pack("{sI ss? so}", "pid", (json_int_t)process->pid, "name", *name ? name : NULL,
+                     "memory_used_bytes",
+                     integer_if(process->used_bytes != ULLONG_MAX, process->used_bytes));
+}
+
+static bool has_pid(const json_t *processes, size_t count, unsigned pid)
+{
+    for (size_t i = 0; i < count; i++)
+        if (json_integer_value(json_object_get(json_array_get(processes, i), "pid")) == pid)
+            return true;
+    return false;
+}
+
+/* Leaves out what an earlier list gave: a process that both computes and draws is in two. */
+static bool add_processes(nvml_process_list *list, struct nvml_card *card, json_t *processes)
+{
+    struct nvml_process records[MAX_PROCESSES], process = {0};
+    size_t earlier = json_array_size(processes), record_bytes = process_record_bytes();
+    unsigned count = MAX_PROCESSES;
+
+    if (!list || list(card, &count, records) != NVML_SUCCESS)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&process, (char *)records + i * record_bytes, record_bytes);
+        if (!has_pid(processes, earlier, process.pid))
+            json_array_append_new(processes, process_to_json(&process));
+    }
+    return true;
+}
+
+static json_t *processes_on(struct nvml_card *card)
+{
+    json_t *processes = json_array();
+
+    if (!add_processes(nvml.compute_processes, card, processes)) {
+        json_decref(processes);
+        return json_null();
+    }
+    add_processes(nvml.graphics_processes, card, processes);
+    return processes;
+}
+
 static json_t *reading(struct nvml_card *card, const char *uuid)
 {
     struct nvml_memory memory = {0};
@@ -161,6 +230,7 @@ static json_t *reading(struct nvml_card *card, const char *uuid)
     json_object_set_new(result, "memory_clock_mhz", clock_mhz(card, NVML_CLOCK_MEMORY));
     json_object_set_new(result, "temperature_celsius", temperature_celsius(card));
     json_object_set_new(result, "power_watts", power_watts(card));
+    json_object_set_new(result, "processes", processes_on(card));
     return result;
 }
 

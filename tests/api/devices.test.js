@@ -19,13 +19,14 @@ const KEY = /^[a-z_]+\.[a-z_.0-9]+$/;
 test('a GPU is listed with all that the worker reports', async (t) => {
   const { api } = await startWithStandIn(t);
   const { body } = await api('devices');
-  const { live, note, ...reported } = body.devices[0];
+  const { live, live_unavailable, note, ...reported } = body.devices[0];
   assert.equal(body.unavailable, null);
   assert.deepEqual(reported, fixture('devices').devices[0]);
-  assert.equal(note, null);
+  assert.deepEqual([note, live_unavailable], [null, null]);
   assert.equal(live.memory_total_bytes, fixture('readings').readings[0].memory_total_bytes);
   assert.equal(live.uuid, undefined);
-  assert.deepEqual((await api('devices/0')).body, body.devices[0]);
+  const alone = (await api('devices/0')).body;
+  assert.deepEqual(alone, { ...body.devices[0], live: { ...live, age_ms: alone.live.age_ms } });
   assert.equal((await api('occupancy', { query: LAUNCH })).body.blocks_per_sm, 5);
 });
 
@@ -51,6 +52,29 @@ test('many readers share one search and one reading, which is later renewed', as
   steer(daemon, { readings: 'crash' });
   await eventually(async () => (await daemon.api('devices')).body.devices[0].live === null);
   assert.equal(callsOf(daemon, 'devices').length, 1);
+});
+
+for (const [control, code, cause] of [
+  [{ readings: 'crash' }, 'worker_crashed', /signal 9.*about to fall over/],
+  [{ reading: { uuid: 'GPU-other' } }, 'not_in_nvml', /MIG/],
+  [{ reading: { processes: [{ pid: 'x' }] } }, 'bad_output', /"pid"/],
+]) {
+  test(`readings that are missing give their cause: ${code}`, async (t) => {
+    const { api } = await startWithStandIn(t, control);
+    const { live, live_unavailable } = (await api('devices/0')).body;
+    assert.deepEqual([live, live_unavailable.code], [null, code]);
+    assert.match(live_unavailable.message, cause);
+  });
+}
+
+test('while readings hang, the last one gives its age and is then withdrawn', async (t) => {
+  const daemon = await startWithStandIn(t);
+  const read = async () => (await daemon.api('devices/0')).body;
+  await eventually(async () => (await read()).live);
+  steer(daemon, { readings: 'hang' });
+  await eventually(async () => ((await read()).live?.age_ms ?? Infinity) > 2000);
+  await eventually(async () => (await read()).live === null);
+  assert.equal((await read()).live_unavailable.code, 'readings_late');
 });
 
 test('a GPU newer than the table says whose rules it follows', async (t) => {

@@ -8,10 +8,10 @@
 #include "contract/reason.h"
 #include "daemon/jobs/inventory.h"
 
-static void say_reason(const struct http_call *call, json_t *object)
+static void say_reason(const struct http_call *call, json_t *object, const char *member)
 {
-    json_object_set_new(object, "unavailable",
-                        reason_say(json_object_get(object, "unavailable"), call->language));
+    json_object_set_new(object, member,
+                        reason_say(json_object_get(object, member), call->language));
 }
 
 static json_t *note_for(const struct http_call *call, const json_t *device)
@@ -44,7 +44,8 @@ static void present_all(const struct http_call *call, json_t *devices)
     json_array_foreach (devices, i, device) {
         if (!call->is_owner)
             hide_from_visitor(device);
-        say_reason(call, device);
+        say_reason(call, device, "unavailable");
+        say_reason(call, device, "live_unavailable");
         json_object_set_new(device, "note", note_for(call, device));
     }
 }
@@ -53,7 +54,7 @@ bool devices_list(struct http_call *call)
 {
     json_t *host = inventory_list(api_of(call)->inventory);
 
-    say_reason(call, host);
+    say_reason(call, host, "unavailable");
     present_all(call, json_object_get(host, "devices"));
     return http_reply_json(call, 200, host);
 }

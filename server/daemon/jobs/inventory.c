@@ -1,5 +1,6 @@
 #include "daemon/jobs/inventory.h"
 
+#include "base/clock.h"
 #include "contract/reason.h"
 #include "contract/run_document.h"
 #include "daemon/jobs/cache.h"
@@ -15,6 +16,7 @@
 #define READINGS_DEADLINE_SECONDS 10
 #define READINGS_PATIENCE_MS 2000
 #define READINGS_LIFETIME_MS 900
+#define READINGS_MAX_AGE_MS 5000
 
 struct inventory {
     char *worker_path;
@@ -57,6 +59,7 @@ static json_t *search(void *worker_path, const atomic_bool *cancel, int64_t *lif
     return host;
 }
 
+/* Gives {readings, taken_ms}, or {failure}, a reason. */
 static json_t *take_readings(void *worker_path, const atomic_bool *cancel, int64_t *lifetime_ms)
 {
     const char *argv[] = {worker_path, "readings", NULL};
@@ -64,8 +67,10 @@ static json_t *take_readings(void *worker_path, const atomic_bool *cancel, int64
                                run_document_fault_in_readings};
     json_t *cause, *document = worker_document(&call, &cause);
 
-    json_decref(cause);
     *lifetime_ms = READINGS_LIFETIME_MS;
+    if (!document)
+        return json_pack("{s:o}", "failure", cause);
+    json_object_set_new(document, "taken_ms", json_integer(clock_now_ms()));
     return document;
 }
 
@@ -136,17 +141,37 @@ static json_t *reading_for(const json_t *readings, const json_t *uuid)
             return reading;
         }
     }
-    return json_null();
+    return NULL;
+}
+
+/* While the worker hangs, the cache gives the document before, however old it is. */
+static void add_reading(json_t *device, const json_t *document)
+{
+    const json_t *readings = json_object_get(document, "readings");
+    int64_t age_ms = clock_now_ms() - json_integer_value(json_object_get(document, "taken_ms"));
+    json_t *live = NULL, *reason = NULL;
+
+    if (json_object_get(document, "failure"))
+        reason = json_incref(json_object_get(document, "failure"));
+    else if (!document || age_ms > READINGS_MAX_AGE_MS)
+        reason = reason_new("readings_late", PHRASE("readings.late"));
+    else if (json_array_size(readings) == 0)
+        reason = reason_new("no_nvml", PHRASE("readings.no_nvml"));
+    else
+        live = reading_for(readings, json_object_get(device, "uuid"));
+    if (live)
+        json_object_set_new(live, "age_ms", json_integer(age_ms));
+    else if (!reason)
+        reason = reason_new("not_in_nvml", PHRASE("readings.not_in_nvml"));
+    json_object_update_new(device,
+                           json_pack("{s:o?, s:o?}", "live", live, "live_unavailable", reason));
 }
 
 void inventory_add_readings(struct inventory *inventory, json_t *devices)
 {
     json_t *document = json_array_size(devices) > 0 ? cache_get(inventory->readings) : NULL;
-    const json_t *readings = json_object_get(document, "readings");
-    json_t *device;
-    size_t i;
 
-    json_array_foreach (devices, i, device)
-        json_object_set_new(device, "live", reading_for(readings, json_object_get(device, "uuid")));
+    for (size_t i = 0; i < json_array_size(devices); i++)
+        add_reading(json_array_get(devices, i), document);
     json_decref(document);
 }

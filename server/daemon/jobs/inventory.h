@@ -18,5 +18,6 @@ json_t *inventory_list(struct inventory *inventory);
  * of that index. */
 json_t *inventory_find(void *inventory, int64_t index, struct problem *problem);
 
-/* Sets `live` in each device of the array: its readings of about the last second, or null. */
+/* Sets `live` in each device of the array: its readings with their `age_ms`, at most a few
+ * seconds. Without any, `live` is null and `live_unavailable` is the reason. */
 void inventory_add_readings(struct inventory *inventory, json_t *devices);

@@ -1,26 +1,42 @@
 // This host's GPUs, as last reported, and their summary in the header.
 import { api, once, oncePerKey } from '../lib/api.js';
 import { html } from '../lib/dom.js';
-import { say } from '../lib/sentences.js';
+import { say, time } from '../lib/sentences.js';
 import { isReadOnly, knownAccess } from './access.js';
 
 const SEARCH_AGAIN_MS = 2000;
+/** A reading older than this is shown with its time. */
+const LIVE_MS = 8000;
 
 /** @type {Api.Host | undefined} */
 let latest;
 let listener = () => {};
+let ageing = 0;
 
 export const hostSummary = html('span', { class: 'host' });
 
-/** @param {Api.Device[]} devices */
-function summarise(devices) {
+/** @param {Api.Device[]} devices @param {string} [taken] when the reading was, if it is old */
+function summarise(devices, taken) {
   if (devices.length !== 1) {
     return say(devices.length ? 'page.host.several' : 'page.host.none', { n: devices.length });
   }
   const { name, live } = devices[0];
   const { memory_used_bytes: used, memory_total_bytes: total } = live ?? {};
-  return typeof used === 'number' && total ? say('page.host.memory', { name, used, total }) : name;
+  if (typeof used !== 'number' || !total) return name;
+  if (!taken) return say('page.host.memory', { name, used, total });
+  return say('page.host.memory_then', { name, used, total, time: time(taken) });
 }
+
+/** Only Devices keeps asking for readings, so elsewhere the figure grows old. @param {Api.Device[]} devices */
+function showSummary(devices) {
+  const age = devices[0]?.live?.age_ms ?? 0;
+  const taken = new Date(Date.now() - age).toISOString();
+  hostSummary.textContent = summarise(devices);
+  clearTimeout(ageing);
+  ageing = setTimeout(() => (hostSummary.textContent = summarise(devices, taken)), LIVE_MS - age);
+}
+
+export const hasSeveralGpus = () => (latest?.devices.length ?? 0) > 1;
 
 /**
  * What a host is, apart from its readings.
@@ -36,7 +52,7 @@ export function watchHost(onChange) {
 
 export async function readHost() {
   const [host] = await Promise.all([api('devices'), knownAccess()]);
-  hostSummary.textContent = summarise(host.devices);
+  showSummary(host.devices);
   const changed = latest && identityOf(latest) !== identityOf(host);
   latest = host;
   if (changed) listener();

@@ -1,6 +1,6 @@
 /* An old NVML with two cards, in the opposite order to the fake driver's, that cannot read power.
  * FAKE_NVML_BROKEN makes it fail to start. FAKE_NVML_PROCESS_MIB is the size of the one process
- * that it lists, or "unknown". */
+ * that it lists, or "unknown". With FAKE_NVML_DRIVER, a version, it lists three processes. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,6 +72,40 @@ int nvmlDeviceGetHandleByUUID(const char *uuid, const struct card **card)
     return SUCCESS;
 }
 
+int nvmlSystemGetDriverVersion(char *text, unsigned size)
+{
+    const char *version = getenv("FAKE_NVML_DRIVER");
+
+    return version && snprintf(text, size, "%s", version) > 0 ? SUCCESS : NOT_SUPPORTED;
+}
+
+/* Two processes from `pid` on. Process N holds N MiB, but the size of process 2 is unknown. */
+static int list_two(unsigned long long pid, unsigned *count, unsigned long long *record)
+{
+    const char *version = getenv("FAKE_NVML_DRIVER");
+
+    if (!version)
+        return NOT_SUPPORTED;
+    for (*count = 0; *count < 2; ++*count, pid++) {
+        record[0] = pid;
+        record[1] = pid == 2 ? ~0ULL : pid << 20;
+        record += strcmp(version, "535.54.03") == 0 ? 4 : 3;
+    }
+    return SUCCESS;
+}
+
+int nvmlDeviceGetGraphicsRunningProcesses_v3(const struct card *card, unsigned *count,
+                                             unsigned long long *records)
+{
+    (void)card;
+    return list_two(2, count, records);
+}
+
+int nvmlSystemGetProcessName(unsigned pid, char *text, unsigned size)
+{
+    return pid == 1 && snprintf(text, size, "train\xff") > 0 ? SUCCESS : NOT_SUPPORTED;
+}
+
 /* A record has 32 bytes, as in drivers 535.43 to 535.86. */
 int nvmlDeviceGetComputeRunningProcesses_v3(const struct card *card, unsigned *count,
                                             unsigned long long record[4])
@@ -80,7 +114,7 @@ int nvmlDeviceGetComputeRunningProcesses_v3(const struct card *card, unsigned *c
 
     (void)card;
     if (!mib)
-        return NOT_SUPPORTED;
+        return list_two(1, count, record);
     *count = 1;
     memset(record, 0xff, 4 * sizeof *record);
     if (strcmp(mib, "unknown") != 0)
@@ -93,5 +127,4 @@ static int not_supported(void)
     return NOT_SUPPORTED;
 }
 
-int nvmlSystemGetDriverVersion(void) __attribute__((alias("not_supported")));
 int nvmlDeviceGetPowerUsage(void) __attribute__((alias("not_supported")));

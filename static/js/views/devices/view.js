@@ -6,8 +6,9 @@ import { watchToken } from '../../lib/token.js';
 import { knownAccess } from '../../parts/access.js';
 import { propertyGroups } from '../../parts/device-properties.js';
 import { identityOf, readHost } from '../../parts/host.js';
-import { errorNotice, notice } from '../../parts/widgets.js';
+import { errorNotice, messageOf, notice } from '../../parts/widgets.js';
 import { createDevice } from './device.js';
+import { GAP_MS, record } from './samples.js';
 
 const REFRESH_MS = 2000;
 
@@ -31,6 +32,12 @@ export function createView() {
   let devices = [];
   let drawn = '';
   let timer = 0;
+  let answeredAt = 0;
+
+  /** @param {string} reason */
+  function showStale(reason) {
+    for (const { dashboard } of cards) dashboard?.showStale(reason);
+  }
 
   const refresh = serial(async () => {
     try {
@@ -48,23 +55,33 @@ export function createView() {
         cards = devices.map((device) => createDevice(device, groups, owner));
         fill(list, cards.length ? cards.map((card) => card.element) : noGpu(host));
       }
-      host.devices.forEach(({ live }, index) => cards[index].showLive(live));
+      record(owner ? host.devices : []);
+      host.devices.forEach((device, index) => cards[index].dashboard?.show(device));
     } catch (error) {
-      for (const card of cards) card.showLive(null);
+      showStale(messageOf(error));
       if (!trouble.firstChild) fill(trouble, errorNotice(error, refresh));
     }
+    answeredAt = Date.now();
   });
 
   watchToken(() => list.isConnected && refresh());
 
-  const leave = () => clearInterval(timer);
+  function tick() {
+    if (document.hidden) return;
+    if (Date.now() - answeredAt > GAP_MS) showStale(say('page.live.waiting'));
+    return refresh();
+  }
+
+  function leave() {
+    clearInterval(timer);
+    document.removeEventListener('visibilitychange', tick);
+  }
 
   function update() {
     leave();
-    timer = setInterval(() => {
-      if (!document.hidden) refresh();
-    }, REFRESH_MS);
-    return refresh();
+    timer = setInterval(tick, REFRESH_MS);
+    document.addEventListener('visibilitychange', tick);
+    return cards.length ? tick() : refresh();
   }
 
   const share = () =>
