@@ -2,7 +2,7 @@
 import { link } from '../lib/address.js';
 import { api } from '../lib/api.js';
 import { fill, html } from '../lib/dom.js';
-import { followRun, isActive } from '../lib/runs.js';
+import { addressOf, followRun, isActive } from '../lib/runs.js';
 import { say } from '../lib/sentences.js';
 import { isReadOnly } from './access.js';
 import { button, messageOf } from './widgets.js';
@@ -17,8 +17,8 @@ function outcome(run, answer) {
 }
 
 /** @param {Api.Run} run @param {string} kind @param {string} text */
-export const runLink = ({ probe, id }, kind, text) =>
-  link({ view: 'probes', probe, run: id, versus: null }, { class: kind }, text);
+export const runLink = (run, kind, text) =>
+  link({ view: 'probes', ...addressOf(run), versus: null }, { class: kind }, text);
 
 export const noGpuLink = () =>
   link({ view: 'devices' }, { class: 'muted' }, say('page.host.unusable'));
