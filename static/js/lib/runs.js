@@ -2,13 +2,13 @@ import { api } from './api.js';
 
 const POLL_MS = 150;
 
-/** @param {Api.Run} run */
+/** @param {Api.RunSummary} run */
 export const isActive = (run) => run.status === 'queued' || run.status === 'running';
 
 /**
  * Whether a run has figures to download or compare. A Run all that was stopped keeps its finished
  * parts; in a list, which leaves the parts out, its progress stands for them.
- * @param {Api.Run} run
+ * @param {Api.RunSummary & {results?: Api.Run[]}} run
  */
 export function hasResults(run) {
   if (run.probe !== 'all' || isActive(run) || run.status === 'done') return run.status === 'done';
