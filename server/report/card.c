@@ -8,8 +8,11 @@
 
 #define MARGIN 56.0
 #define INNER_WIDTH (CARD_WIDTH - 2 * MARGIN)
-#define BODY_BOTTOM 552.0
-#define PANEL_WIDTH 568.0
+#define BODY_BOTTOM 568.0
+#define MAX_INPUTS_HEIGHT 170.0
+#define BETWEEN_INPUTS "  ·  "
+#define PANEL_WIDTH 440.0
+#define PLOT_PANEL_WIDTH 568.0
 #define PANEL_PADDING 24.0
 #define GUTTER 36.0
 #define FONTS                                                                                      \
@@ -30,7 +33,7 @@ static enum paint paint_of(const json_t *report)
 /* A long title is set smaller, on up to two lines. */
 static void add_head(struct text *out, const json_t *report, struct box *rest)
 {
-    struct lettering title = {44, PAINT_INK, true};
+    struct lettering title = {40, PAINT_INK, true};
     const char *text = text_at(report, "title");
     struct box box = {rest->x, rest->y, rest->width, 90};
 
@@ -39,20 +42,28 @@ static void add_head(struct text *out, const json_t *report, struct box *rest)
     take_top(rest, svg_add_paragraph(out, &title, box, text));
     svg_add_line(out, &(struct lettering){23, PAINT_MUTED}, rest->x, rest->y + 26, rest->width,
                  text_at(report, "subject"));
-    take_top(rest, 56);
+    take_top(rest, 44);
 }
 
+/* The caption stands beside the figure. */
 static void add_figure(struct text *out, const json_t *report, struct box *rest)
 {
-    struct lettering lettering = {104, paint_of(report), true};
-    const char *figure = text_at(report, "figure");
+    struct lettering lettering = {fmin(84, rest->height / 4), paint_of(report), true};
+    const char *figure = text_at(report, "figure"), *caption = text_at(report, "caption");
+    double room = rest->width - (*caption ? 190 : 0);
 
     if (!*figure)
         return;
-    lettering.size *= fmin(1, rest->width / svg_text_width(&lettering, figure));
-    lettering.size = fmax(floor(lettering.size), 40);
-    svg_add_line(out, &lettering, rest->x, rest->y + lettering.size * 0.9, rest->width, figure);
-    take_top(rest, lettering.size * 1.08 + 8);
+    lettering.size *= fmin(1, room / svg_text_width(&lettering, figure));
+    lettering.size = fmax(floor(lettering.size), 36);
+    svg_add_line(out, &lettering, rest->x, rest->y + lettering.size * 0.9, room, figure);
+    double taken = fmin(room, svg_text_width(&lettering, figure)) + 16;
+
+    svg_add_paragraph(out, &(struct lettering){20, PAINT_INK},
+                      (struct box){rest->x + taken, rest->y + fmax(0, lettering.size - 60),
+                                   rest->width - taken, 56},
+                      caption);
+    take_top(rest, fmax(lettering.size * 1.08, 52) + 4);
 }
 
 static double height_of(const struct lettering *lettering, double width, const char *text)
@@ -65,64 +76,183 @@ static double height_of(const struct lettering *lettering, double width, const c
     return height;
 }
 
-/* A later fact is left out rather than cut short. */
-static void add_facts(struct text *out, const struct language *language, const json_t *facts,
-                      struct box rest)
+/* Line breaks and indentation become one space. Returns whether it had to be cut. */
+static bool add_note(struct text *out, const char *note, struct box *rest)
 {
-    static const struct lettering lettering = {20, PAINT_MUTED};
-    bool is_full = false;
+    static const struct lettering lettering = {19, PAINT_INK};
+    struct text line = {0};
 
-    for (size_t i = 0; i < json_array_size(facts) && !is_full; i++) {
-        struct text fact = {0};
-
-        document_say_fact(language, json_array_get(facts, i), &fact);
-        is_full = i > 0 && height_of(&lettering, rest.width, text_string(&fact)) > rest.height;
-        if (!is_full)
-            take_top(&rest, svg_add_paragraph(out, &lettering, rest, text_string(&fact)) + 8);
-        text_free(&fact);
+    for (size_t size; *(note += strspn(note, " \t\r\n")); note += size) {
+        size = strcspn(note, "\r\n");
+        text_add(&line, line.size ? " " : "");
+        text_add_bytes(&line, note, size);
     }
+    struct box box = {rest->x, rest->y - 6, rest->width, rest->height > 340 ? 54 : 27};
+    double height = svg_add_paragraph(out, &lettering, box, text_string(&line));
+    bool is_cut = height_of(&lettering, box.width, text_string(&line)) > height;
+
+    take_top(rest, height);
+    text_free(&line);
+    return is_cut;
 }
 
-/* The inputs take the place of reasons where there are none. */
-static void add_answer(struct text *out, const struct language *language, const json_t *report,
-                       struct box rest)
+/* Fills lines with whole inputs, as many as the box holds. Returns their height. */
+static double add_input_lines(struct text *out, const struct language *language,
+                              const json_t *inputs, const struct lettering *lettering,
+                              struct box box)
 {
-    struct lettering lettering = {27, PAINT_INK};
+    struct text line = {0};
+    double top = box.y;
+
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        struct text input = {0};
+
+        document_say_fact(language, json_array_get(inputs, i), &input);
+        if (line.size > 0 && svg_text_width(lettering, text_string(&line)) +
+                                     svg_text_width(lettering, BETWEEN_INPUTS) +
+                                     svg_text_width(lettering, text_string(&input)) >
+                                 box.width) {
+            take_top(&box, svg_add_paragraph(out, lettering, box, text_string(&line)));
+            text_free(&line);
+            line = (struct text){0};
+        }
+        text_add(&line, line.size ? BETWEEN_INPUTS : "");
+        text_add(&line, text_string(&input));
+        text_free(&input);
+    }
+    take_top(&box, svg_add_paragraph(out, lettering, box, text_string(&line)));
+    text_free(&line);
+    return box.y - top;
+}
+
+/* The inputs get their room first, at the bottom, and are set smaller when they are many. */
+static void add_inputs(struct text *out, const struct language *language, const json_t *inputs,
+                       struct box *rest)
+{
+    struct lettering lettering = {20, PAINT_INK};
+    double height;
+
+    do {
+        struct text trial = {0};
+
+        lettering.size--;
+        height = add_input_lines(&trial, language, inputs, &lettering,
+                                 (struct box){0, 0, rest->width, CARD_HEIGHT});
+        text_free(&trial);
+    } while (height > MAX_INPUTS_HEIGHT - 5 * lettering.size && lettering.size > 10);
+    if (height == 0)
+        return;
+    rest->height -= height + 20;
+    svg_add_box(out, (struct box){rest->x, rest->y + rest->height + 12, rest->width, 1}, 0,
+                PAINT_TRACK);
+    add_input_lines(out, language, inputs, &lettering,
+                    (struct box){rest->x, rest->y + rest->height + 20, rest->width, height + 1});
+}
+
+/* Draws lines from `first` on until one does not fit whole. Returns how many are left out. */
+static size_t add_lines(struct text *out, const json_t *lines, size_t first, struct box *rest)
+{
+    static const struct lettering lettering = {18, PAINT_MUTED};
+
+    for (size_t i = first; i < json_array_size(lines); i++) {
+        const char *line = string_of(json_array_get(lines, i));
+
+        if (height_of(&lettering, rest->width, line) > rest->height)
+            return json_array_size(lines) - i;
+        take_top(rest, svg_add_paragraph(out, &lettering, *rest, line) + 6);
+    }
+    return 0;
+}
+
+/* Advice comes after all the working, and with its cautions or not at all. Returns how many lines
+ * are left out. */
+static size_t add_answer(struct text *out, const json_t *report, struct box rest)
+{
+    struct lettering lettering = {24, PAINT_INK};
     const char *answer = text_at(report, "answer");
-    const json_t *reasons = json_object_get(report, "reasons");
+    const json_t *reasons = value_at(report, "reasons"), *cautions = value_at(report, "cautions");
+    size_t first = json_is_true(value_at(report, "is_bad")) && json_array_size(reasons) > 0;
+    struct text advice = {0};
 
     add_figure(out, report, &rest);
-    if (svg_text_width(&lettering, answer) > 4 * rest.width)
-        lettering.size = 22;
-    take_top(&rest, svg_add_paragraph(out, &lettering, rest, answer) + 14);
-    add_facts(out, language,
-              json_array_size(reasons) > 0 ? reasons : json_object_get(report, "inputs"), rest);
+    if (svg_text_width(&lettering, answer) > 2 * rest.width)
+        lettering.size = 20;
+    take_top(&rest, svg_add_paragraph(out, &lettering, rest, answer) + 8);
+    if (first) /* the cause of a failure */
+        take_top(&rest, svg_add_paragraph(out, &(struct lettering){18, PAINT_INK}, rest,
+                                          string_of(json_array_get(reasons, 0))) +
+                            6);
+    size_t left_out = add_lines(out, value_at(report, "working"), 0, &rest);
+    size_t advice_left_out = add_lines(&advice, reasons, first, &rest);
+
+    if (left_out > 0 || add_lines(&advice, cautions, 0, &rest) > 0)
+        advice_left_out = json_array_size(reasons) - first + json_array_size(cautions);
+    else
+        text_add(out, text_string(&advice));
+    out->failed |= advice.failed;
+    text_free(&advice);
+    return left_out + advice_left_out;
 }
 
 static void add_panel(struct text *out, const struct language *language, const json_t *chart,
                       struct box panel)
 {
-    struct box rest = {panel.x + PANEL_PADDING, panel.y + 18, panel.width - 2 * PANEL_PADDING,
-                       panel.height - 32};
+    struct box rest = {panel.x + PANEL_PADDING, panel.y + 14, panel.width - 2 * PANEL_PADDING,
+                       panel.height - 24};
 
     svg_add_box(out, panel, 16, PAINT_PAGE);
-    svg_add_line(out, &(struct lettering){19, PAINT_MUTED, true}, rest.x, rest.y + 19, rest.width,
-                 text_at(chart, "title"));
-    take_top(&rest, 38);
+    svg_add_line(out, &(struct lettering){19, PAINT_MUTED, true}, rest.x, rest.y + 19,
+                 *text_at(chart, "more") ? rest.width * 0.65 : rest.width, text_at(chart, "title"));
+    svg_add_line(out, &(struct lettering){17, PAINT_MUTED, false, "end"}, rest.x + rest.width,
+                 rest.y + 19, rest.width / 2, text_at(chart, "more"));
+    take_top(&rest, 32);
     chart_add(out, language, chart, rest);
 }
 
-static void add_foot(struct text *out, const char *url)
+/* Whether the card lacks the report's code. */
+static bool lacks_code(const json_t *report)
 {
-    svg_add_line(out, &(struct lettering){26, PAINT_INK, true}, MARGIN, 599, 160, "warpfit");
-    svg_add_line(out, &(struct lettering){20, PAINT_MUTED, false, "end"}, CARD_WIDTH - MARGIN, 598,
-                 INNER_WIDTH - 160, url);
+    const char *code = text_at(report, "code");
+
+    return *code && strcmp(code, text_at(report, "subject")) != 0;
+}
+
+/* Says what the card leaves out, beside the link that has it. */
+static void add_foot(struct text *out, const struct language *language, const json_t *report,
+                     size_t lines, bool is_note_cut)
+{
+    const char *keys[3];
+    struct text parts = {0}, sentence = {0};
+    size_t count = 0;
+
+    if (is_note_cut)
+        keys[count++] = "format.lacks_note";
+    if (lacks_code(report))
+        keys[count++] = "format.lacks_code";
+    if (lines > 0)
+        keys[count++] = "format.lacks_lines";
+    for (size_t i = 0; i < count; i++) {
+        json_t *part = language_say_json(language, SENTENCE(keys[i], NUMBER("n", lines)));
+
+        language_add_item(language, string_of(part), i, count, &parts);
+        json_decref(part);
+    }
+    if (count > 0)
+        language_say(language, SENTENCE("format.lacks", TEXT("parts", text_string(&parts))),
+                     &sentence);
+    svg_add_line(out, &(struct lettering){26, PAINT_INK, true}, MARGIN, 610, 160, "warpfit");
+    svg_add_line(out, &(struct lettering){16, PAINT_MUTED, false, "end"}, CARD_WIDTH - MARGIN, 592,
+                 INNER_WIDTH - 160, text_string(&sentence));
+    svg_add_line(out, &(struct lettering){18, PAINT_MUTED, false, "end"}, CARD_WIDTH - MARGIN,
+                 count ? 614 : 608, INNER_WIDTH - 160, text_at(report, "url"));
+    text_free(&parts);
+    text_free(&sentence);
 }
 
 void card_add(struct text *out, const struct language *language, const json_t *report)
 {
     const json_t *chart = json_object_get(report, "chart");
-    struct box rest = {MARGIN, 40, INNER_WIDTH, BODY_BOTTOM - 40};
+    struct box rest = {MARGIN, 28, INNER_WIDTH, BODY_BOTTOM - 28};
 
     text_add_format(out,
                     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\""
@@ -135,12 +265,16 @@ void card_add(struct text *out, const struct language *language, const json_t *r
     svg_add_box(out, (struct box){0, 0, CARD_WIDTH, CARD_HEIGHT}, 0, PAINT_CARD);
     svg_add_box(out, (struct box){0, 0, CARD_WIDTH, 10}, 0, paint_of(report));
     add_head(out, report, &rest);
+    add_inputs(out, language, value_at(report, "inputs"), &rest);
+    bool is_note_cut = add_note(out, text_at(report, "note"), &rest);
+
     if (json_is_object(chart)) {
-        rest.width -= PANEL_WIDTH + GUTTER;
+        double width = value_at(chart, "plot") ? PLOT_PANEL_WIDTH : PANEL_WIDTH;
+
+        rest.width -= width + GUTTER;
         add_panel(out, language, chart,
-                  (struct box){rest.x + rest.width + GUTTER, rest.y, PANEL_WIDTH, rest.height});
+                  (struct box){rest.x + rest.width + GUTTER, rest.y, width, rest.height});
     }
-    add_answer(out, language, report, rest);
-    add_foot(out, text_at(report, "url"));
+    add_foot(out, language, report, add_answer(out, report, rest), is_note_cut);
     text_add(out, "</svg>\n");
 }

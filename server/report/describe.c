@@ -56,16 +56,27 @@ void describe_set(const struct describer *d, const char *member, json_t *value)
     json_object_set_new(d->report, member, value);
 }
 
+void describe_line(const struct describer *d, const char *list, json_t *text)
+{
+    if (*string_of(text))
+        json_array_append(value_at(d->report, list), text);
+    json_decref(text);
+}
+
+void describe_lines(const struct describer *d, const char *list, const json_t *messages)
+{
+    for (size_t i = 0; i < json_array_size(messages); i++)
+        describe_line(d, list, json_string(text_at(json_array_get(messages, i), "message")));
+}
+
 void describe_reason(const struct describer *d, const char *text)
 {
-    if (*text)
-        json_array_append_new(value_at(d->report, "reasons"), json_string(text));
+    describe_line(d, "reasons", json_string(text));
 }
 
 void describe_reasons(const struct describer *d, const json_t *messages)
 {
-    for (size_t i = 0; i < json_array_size(messages); i++)
-        describe_reason(d, text_at(json_array_get(messages, i), "message"));
+    describe_lines(d, "reasons", messages);
 }
 
 void describe_input(const struct describer *d, const char *label_key, json_t *value)
@@ -106,9 +117,21 @@ void describe_chart(const struct describer *d, const char *title_key)
                  json_pack("{s:o, s:[]}", "title", describe_phrase(d, title_key), "bars"));
 }
 
+void describe_skip_bars(const struct describer *d, size_t count)
+{
+    json_t *chart = value_at(d->report, "chart");
+    double skipped = number_at(chart, "skipped") + (double)count;
+
+    json_object_set_new(chart, "skipped", json_real(skipped));
+    json_object_set_new(chart, "more",
+                        describe_say(d, SENTENCE("report.more_bars", NUMBER("count", skipped))));
+}
+
 void describe_bar(const struct describer *d, json_t *label, double share, json_t *text,
                   bool is_marked)
 {
+    if (json_array_size(value_at(d->report, "chart.bars")) == DESCRIBE_MAX_BARS)
+        describe_skip_bars(d, 1);
     append_within(value_at(d->report, "chart.bars"), DESCRIBE_MAX_BARS,
                   json_pack("{s:o, s:f, s:o, s:b}", "label", label, "share",
                             fmin(fmax(share, 0), 1), "text", text, "is_marked", is_marked));

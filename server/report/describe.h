@@ -17,8 +17,8 @@ struct describer {
 typedef void describe_function(const struct describer *d, const json_t *content,
                                const json_t *result);
 
-describe_function describe_launch, describe_comparison, describe_layout, describe_pattern,
-    describe_device, describe_kernels, describe_diff, describe_runs;
+describe_function describe_launch, describe_pinned, describe_comparison, describe_layout,
+    describe_pattern, describe_device, describe_kernels, describe_diff, describe_runs;
 
 /* New strings. */
 json_t *describe_say(const struct describer *d, const struct sentence *sentence);
@@ -30,6 +30,11 @@ json_t *describe_percent(double share);
 void describe_set(const struct describer *d, const char *member, json_t *value);
 void describe_reason(const struct describer *d, const char *text);        /* unless it is empty */
 void describe_reasons(const struct describer *d, const json_t *messages); /* borrows [{message}] */
+
+/* `list` is "reasons", "cautions" or "working". The second borrows [{message}]. */
+void describe_line(const struct describer *d, const char *list, json_t *text);
+void describe_lines(const struct describer *d, const char *list, const json_t *messages);
+
 void describe_input(const struct describer *d, const char *label_key, json_t *value);
 
 /* `keys` ends with NULL. Rows past the most that are shown are counted in `more`. */
@@ -37,5 +42,8 @@ void describe_table(const struct describer *d, const char *const *keys, size_t r
 void describe_row(const struct describer *d, json_t *cells);
 
 void describe_chart(const struct describer *d, const char *title_key);
+
+/* Bars past the most that are shown are counted in `more`, and so are those that are skipped. */
+void describe_skip_bars(const struct describer *d, size_t count);
 void describe_bar(const struct describer *d, json_t *label, double share, json_t *text,
                   bool is_marked);

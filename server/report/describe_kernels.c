@@ -1,6 +1,8 @@
 /* A table of kernels, and the changes between two. */
 #include "answer/verdict.h"
-#include "report/describe.h"
+#include "contract/launch_json.h"
+#include "report/document.h"
+#include "report/inputs.h"
 
 /* Each gives a new string for a kernel. */
 typedef json_t *cell_function(const struct describer *d, const json_t *kernel);
@@ -52,6 +54,61 @@ static json_t *from_to(const struct describer *d, cell_function *cell, const jso
     return text;
 }
 
+static void add_remark(const struct describer *d, const char *list, const json_t *kernel,
+                       const char *text)
+{
+    json_t *name = describe_value(d, value_at(kernel, "display_name"), NULL);
+
+    describe_line(d, list,
+                  describe_say(d, SENTENCE("format.pair", TEXT("label", string_of(name)),
+                                           TEXT("value", text))));
+    json_decref(name);
+}
+
+/* Whether the table's columns alone would give another occupancy. */
+static bool needs_more_inputs(const struct describer *d, const json_t *kernel,
+                              struct launch *launch)
+{
+    struct problem problem = {d->language};
+    struct launch plain = launch_defaults;
+    struct gpu gpu;
+
+    if (!launch_part_from_json(value_at(kernel, "launch"), launch, &problem) ||
+        !gpu_from_json(value_at(kernel, "launch.gpu"), NULL, &gpu, &problem))
+        return false;
+    if (launch->threads == LAUNCH_UNSET)
+        launch_set_threads(launch,
+                           max_of((int64_t)number_at(kernel, "best_block.threads"), WARP_SIZE));
+    launch_set_threads(&plain, launch->threads);
+    plain.registers = launch->registers;
+    plain.dynamic_shared = launch->static_shared + launch->dynamic_shared;
+    return occupancy_of(&gpu, launch).blocks_per_sm != occupancy_of(&gpu, &plain).blocks_per_sm;
+}
+
+/* What a row does not show: a profiler's other figure, and further inputs that decide it. */
+static void add_remarks(const struct describer *d, const json_t *kernel)
+{
+    struct launch launch = launch_defaults;
+
+    if (value_at(kernel, "profile.occupancy"))
+        add_remark(d, json_is_true(value_at(kernel, "profile.agrees")) ? "reasons" : "working",
+                   kernel, text_at(kernel, "profile.message"));
+    if (!needs_more_inputs(d, kernel, &launch))
+        return;
+    json_t *own = json_pack("{s:[]}", "inputs"), *input;
+    struct text line = {0};
+    size_t i;
+
+    inputs_add_launch(&(struct describer){d->language, own}, &launch, false);
+    json_array_foreach (value_at(own, "inputs"), i, input) {
+        text_add(&line, i ? language_template(d->language, "format.between_pairs") : "");
+        document_say_fact(d->language, input, &line);
+    }
+    add_remark(d, "reasons", kernel, text_string(&line));
+    text_free(&line);
+    json_decref(own);
+}
+
 /* `change` is the last cell, or NULL for none. */
 static void add_row(const struct describer *d, const json_t *before, const json_t *after,
                     json_t *change, bool is_marked)
@@ -67,6 +124,7 @@ static void add_row(const struct describer *d, const json_t *before, const json_
     if (change)
         json_array_append(cells, change);
     describe_row(d, cells);
+    add_remarks(d, kernel);
     describe_bar(
         d, json_sprintf("%s %s", text_at(kernel, "launch.gpu"), text_at(kernel, "display_name")),
         number_at(kernel, "launch.registers") / UINT8_MAX,
@@ -81,6 +139,8 @@ static void start_table(const struct describer *d, const char *last_column, size
                                     "report.occupancy", last_column, NULL},
                    count);
     describe_chart(d, "page.field.registers");
+    if (count > DESCRIBE_MAX_ROWS)
+        describe_skip_bars(d, count - DESCRIBE_MAX_ROWS);
 }
 
 void describe_kernels(const struct describer *d, const json_t *content, const json_t *result)

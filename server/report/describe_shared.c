@@ -1,17 +1,8 @@
 /* Shared memory: a layout, and a pattern of accesses. */
 #include "base/json_text.h"
-#include "report/describe.h"
+#include "report/inputs.h"
 
 #include <math.h>
-
-static void add_gpu(const struct describer *d, const json_t *content)
-{
-    const json_t *gpu = value_at(content, "gpu");
-
-    if (gpu)
-        describe_input(d, "page.field.gpu",
-                       describe_value(d, json_is_object(gpu) ? value_at(gpu, "name") : gpu, NULL));
-}
 
 static json_t *declaration_of(const json_t *variable)
 {
@@ -53,7 +44,7 @@ void describe_layout(const struct describer *d, const json_t *content, const jso
     describe_set(d, "code", json_string(text_at(content, "source")));
     describe_reasons(d, value_at(result, "warnings"));
     describe_reason(d, text_at(result, "note"));
-    add_gpu(d, content);
+    inputs_add_members(d, content, (const char *[]){"source", NULL});
 }
 
 void describe_pattern(const struct describer *d, const json_t *content, const json_t *result)
@@ -72,10 +63,8 @@ void describe_pattern(const struct describer *d, const json_t *content, const js
     describe_input(d, "report.index", json_string(text_at(content, "index")));
     describe_input(d, "report.element",
                    describe_number(d, number_at(result, "element_bytes"), "bytes"));
-    if (value_at(content, "threads"))
-        describe_input(d, "page.field.threads",
-                       describe_value(d, value_at(content, "threads"), NULL));
-    add_gpu(d, content);
+    inputs_add_members(d, content, (const char *[]){"index", "element_bytes", NULL});
+    describe_set(d, "code", json_string(text_at(content, "index")));
     describe_chart(d, "report.passes");
     describe_bar(d, describe_phrase(d, "report.this_pattern"), 1, describe_number(d, passes, NULL),
                  conflicts);

@@ -125,11 +125,12 @@ static void add_chart(const struct writer *w, const json_t *chart)
     add_part(w, &w->markup->heading, text_at(chart, "title"));
     if (!drawing->open) {
         add_list(w, bars, NULL);
-        return;
+    } else {
+        add_tag(w, drawing->open);
+        chart_add_picture(w->out, w->language, chart);
+        add_tag(w, drawing->close);
     }
-    add_tag(w, drawing->open);
-    chart_add_picture(w->out, w->language, chart);
-    add_tag(w, drawing->close);
+    add_part(w, &w->markup->paragraph, text_at(chart, "more"));
 }
 
 /* Every cell holds `filler`, unless that is NULL. */
@@ -179,6 +180,46 @@ static void add_code(const struct writer *w, const char *code)
     add_lines(w, &w->markup->code, w->markup->escape_code, code);
 }
 
+/* The size of the first paragraph, with the empty lines after it. */
+static size_t paragraph_size(const char *text, bool *is_indented)
+{
+    const char *at = text;
+
+    *is_indented = false;
+    for (bool has_ended = false; *at && !(has_ended && !strchr("\r\n", *at));) {
+        size_t size = strcspn(at, "\r\n"), indent = strspn(at, " \t");
+
+        *is_indented |= indent < size && (indent > 1 || *at == '\t');
+        has_ended = size == 0;
+        at += size + text_starts_with(at + size, "\r\n");
+        at += *at != '\0';
+    }
+    return (size_t)(at - text);
+}
+
+/* Only a code block keeps indentation, so a paragraph with an indented line is written as one. */
+static void add_note(const struct writer *w, const char *note)
+{
+    while (*note) {
+        bool is_code, is_next_code;
+        size_t size = paragraph_size(note, &is_code), next;
+        struct text part = {0};
+
+        while ((next = paragraph_size(note + size, &is_next_code)) > 0 && is_next_code == is_code)
+            size += next;
+        next = size;
+        while (size > 0 && strchr("\r\n", note[size - 1]))
+            size--;
+        text_add_bytes(&part, note, size);
+        if (is_code)
+            add_lines(w, &w->markup->code, w->markup->escape_code, text_string(&part));
+        else
+            add_part(w, &w->markup->note, text_string(&part));
+        text_free(&part);
+        note += next;
+    }
+}
+
 static void add_link(const struct writer *w, const char *url)
 {
     const struct markup *markup = w->markup;
@@ -202,10 +243,13 @@ void document_add(struct text *out, const struct markup *markup, const struct la
 
     add_part(w, &markup->title, text_at(report, "title"));
     add_part(w, &markup->subject, text_at(report, "subject"));
-    add_part(w, &markup->note, text_at(report, "note"));
+    add_note(w, text_at(report, "note"));
     add_part(w, is_bad ? &markup->bad_figure : &markup->figure, text_at(report, "figure"));
+    add_part(w, &markup->paragraph, text_at(report, "caption"));
     add_part(w, &markup->answer, text_at(report, "answer"));
     add_facts(w, "format.reasons", json_object_get(report, "reasons"));
+    add_facts(w, "format.working", json_object_get(report, "working"));
+    add_facts(w, "format.cautions", json_object_get(report, "cautions"));
     add_chart(w, json_object_get(report, "chart"));
     add_facts(w, "format.inputs", json_object_get(report, "inputs"));
     add_code(w, text_at(report, "code"));

@@ -79,7 +79,7 @@ static bool is_markdown_sign(const char *line, const char *at)
     case '/':
         return at[1] == '/';
     default:
-        return strchr("\\`*_~[]<>&|#$^{}@", *at) != NULL;
+        return strchr("`*_~<>&|#$^{}@", *at) != NULL;
     }
 }
 
@@ -91,28 +91,52 @@ void escape_markdown(struct text *out, const char *line)
     const char *start = text_string(&plain) + strspn(text_string(&plain), " \t");
 
     for (const char *at = start; *at; at++) {
+        /* With a backslash before them, forums that typeset LaTeX take these for a formula. */
+        if (strchr("[]\\", *at)) {
+            text_add_format(out, "&#%d;", *at);
+            continue;
+        }
         if (is_markdown_sign(start, at))
             text_add(out, "\\");
         text_add_bytes(out, at, 1);
-        if (*at == '@') /* forums find mentions and addresses after they have read the escapes */
+        /* Forums find mentions, addresses and smileys after they have read the escapes. */
+        if (*at == '@' || (strchr(":;", *at) && at[1] && strchr("()-", at[1])))
             text_add(out, WORD_JOINER);
     }
     out->failed |= plain.failed;
     text_free(&plain);
 }
 
+static bool starts_html_tag(const char *at)
+{
+    return *at == '<' && at[1] && (isalpha((unsigned char)at[1]) || strchr("/!?", at[1]));
+}
+
 static const char *replace_bbcode(const char *line, const char *at)
 {
-    static const char *const twins[128] = {
-        ['['] = "［", [']'] = "］", ['<'] = "＜", ['>'] = "＞", ['@'] = "＠"};
+    bool is_joined = at[1] && at[1] != ' ';
 
-    if (text_starts_with(at, "://"))
-        return "：";
-    if (*at == '.' && at - line >= 3 && strncasecmp(at - 3, "www", 3) == 0)
-        return "．";
-    if (*at == '*' && (at == line || strchr(" \t\\", at[-1])))
-        return "＊"; /* some renderers start a list item at any word that starts so */
-    return twins[(unsigned char)*at];
+    switch (*at) {
+    case '[':
+        return "[" WORD_JOINER;
+    case '@':
+        return "@" WORD_JOINER;
+    case ':': /* a scheme or a smiley, but not a time */
+        return is_joined && at[1] != ':' &&
+                       !(at > line && isdigit(at[-1] & 0xff) && isdigit(at[1] & 0xff))
+                   ? ":" WORD_JOINER
+                   : NULL;
+    case ';':
+        return is_joined ? ";" WORD_JOINER : NULL;
+    case '-': /* as in 8-) */
+        return at[1] == ')' ? "-" WORD_JOINER : NULL;
+    case '.':
+        return at - line >= 3 && strncasecmp(at - 3, "www", 3) == 0 ? WORD_JOINER "." : NULL;
+    case '*': /* some renderers start a list item at any word that starts so */
+        return at == line || strchr(" \t\\]", at[-1]) ? WORD_JOINER "*" : NULL;
+    default:
+        return starts_html_tag(at) ? "＜" : NULL;
+    }
 }
 
 void escape_bbcode(struct text *out, const char *line)
@@ -124,9 +148,7 @@ void escape_bbcode(struct text *out, const char *line)
 static const char *replace_bbcode_code(const char *line, const char *at)
 {
     (void)line;
-    if (*at == '<' && at[1] && (isalpha((unsigned char)at[1]) || strchr("/!?", at[1])))
-        return "< ";
-    return NULL;
+    return starts_html_tag(at) ? "< " : NULL;
 }
 
 void escape_bbcode_code(struct text *out, const char *line)

@@ -10,7 +10,7 @@ escape_function escape_plain;
 escape_function escape_xml; /* for XML and HTML, between tags or in a quoted attribute */
 escape_function escape_markdown;
 
-/* BBCode has no escape, so signs that could start markup become their full-width twins. */
+/* BBCode has no escape, so an invisible word joiner breaks up what could be markup or a smiley. */
 escape_function escape_bbcode;
 
 /* Inside [code] only another code tag is live, so `tile[i]` can stay as it compiles. */

@@ -4,11 +4,9 @@ json_t *report_of(const struct language *language, const json_t *share, const ch
                   describe_function *describe)
 {
     const struct describer d = {
-        language, json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:b, s:[], s:[], s:s, s:n, s:n}", //
-                            "title", text_at(share, "title"), "note", text_at(share, "note"), //
-                            "url", text_at(share, "url"), "subject", "", "figure", "",        //
-                            "answer", "", "is_bad", false, "reasons", "inputs", "code", "", "table",
-                            "chart")};
+        language, json_pack("{s:s, s:s, s:s, s:[], s:[], s:[], s:[]}", "title",
+                            text_at(share, "title"), "note", text_at(share, "note"), "url",
+                            text_at(share, "url"), "reasons", "cautions", "working", "inputs")};
 
     if (!*text_at(share, "title"))
         describe_set(&d, "title", describe_phrase(&d, title_key));

@@ -2,10 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import bbobHtml from '@bbob/html';
-import bbobPreset from '@bbob/preset-html5';
 import MarkdownIt from 'markdown-it';
 import { startDaemon } from '../support/daemon.js';
+import { renderBbcode, renderMarkdown } from '../support/forums.js';
 import { temporaryFolder } from '../support/paths.js';
 
 const LAUNCH = { gpu: 'sm_90', threads: 256, registers: 48 };
@@ -40,11 +39,9 @@ const daemon = await startDaemon();
 after(() => daemon.stop());
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
-const AS_FORUMS_DO = { contextFreeTags: ['code'] };
-const unwrap = (module) => module.default ?? module;
 const RENDERERS = {
-  '.md': (text) => markdown.render(text),
-  '.bbcode': (text) => unwrap(bbobHtml)(text, unwrap(bbobPreset)(), AS_FORUMS_DO),
+  '.md': (text) => renderMarkdown(text) + markdown.render(text),
+  '.bbcode': renderBbcode,
   '': (text) => text,
   '.svg': (text) => text,
 };
@@ -119,7 +116,7 @@ test('the page has its language, a link preview and no inline style', async () =
 test('a hostile title or note adds no markup to any format', async () => {
   const harmless = { title: 'a', note: 'a', launch: LAUNCH };
   for (const text of HOSTILE) {
-    await assertSameMarkup({ ...harmless, title: text, note: `a\n${text}\n    ${text}` }, harmless);
+    await assertSameMarkup({ ...harmless, title: text, note: `a\n${text}\n ${text}` }, harmless);
   }
 });
 

@@ -32,6 +32,10 @@ const cases = [
   ],
   [{ layout: { source: '__shared__ int A[100][6], B[20], C[50];', gpu: 'device:0' } }, /2,680/],
   [{ pattern: { index: 'tx * 32', gpu: 'device:0' } }, /^32-way/],
+  [
+    { pinned: { before: launch, after: { ...launch, dynamic_shared: 0 } } },
+    /^Before: 2 .* After: 5/,
+  ],
   [{ device }, /compute capability/],
   [{ device: 'device:0' }, /9\.0 and 132 SMs/],
   [{ kernels }, new RegExp(`^Of ${kernels.length} kernels`)],
@@ -72,6 +76,7 @@ test('what has no answer, or is two things, is not saved', async () => {
   const refused = [
     [{ launch, pattern: { index: 'tx' } }, /both launch and pattern/],
     [{ layout: { source: '__shared__ flot a;' } }, /"flot"/],
+    [{ pinned: { before: launch } }, /after is missing/],
     [{ kernels: [] }, /1 to 5,000/],
     [{ kernels: [{ launch: { gpu: 'sm_90' } }] }, /registers is missing/],
     [{ runs: [999] }, /no run "999"/],
@@ -84,7 +89,7 @@ test('what has no answer, or is two things, is not saved', async () => {
   );
 });
 
-test('a search takes its words as text, and a deleted share stays gone', async () => {
+test('a search takes its words as text, and a deleted share stays gone until the owner saves it', async () => {
   const body = { title: 'Secret 100% _tile_', launch };
   const { id } = await save(body);
   const found = async (q) =>
@@ -93,7 +98,46 @@ test('a search takes its words as text, and a deleted share stays gone', async (
 
   assert.equal((await home.api(`shares/${id}`, { method: 'DELETE' })).status, 200);
   await home.restart();
-  assert.deepEqual([(await open(id)).status, (await save(body)).status], [410, 410]);
+  assert.equal((await open(id)).status, 410);
   assert.deepEqual(await found(id), []);
   assert.ok(!fs.readFileSync(home.db).includes('Secret'));
+
+  const headers = { 'x-forwarded-for': '192.0.2.1' };
+  assert.equal((await home.api('shares', { body, headers })).status, 410);
+  await save({ title: 'Newer', launch });
+  assert.equal((await home.api('shares', { body })).status, 201);
+  assert.equal((await open(id)).title, body.title);
+  assert.equal((await found(''))[0], id);
+});
+
+test('a search takes words in any order, case and accent, and a link, but no JSON key', async () => {
+  const title = 'Émile: SPILLS in Flash, Straße';
+  const { id, url } = await save({
+    title,
+    note: '为什么寄存器溢出了',
+    launch: { ...launch, gpu: 'T4' },
+  });
+  const found = async (q) =>
+    (await home.api('shares', { query: { q } })).body.shares.map((s) => s.id);
+  for (const q of [
+    'flash spills',
+    'émile',
+    'EMILE t4',
+    'e\u0301mile',
+    'strasse',
+    'ｆｌａｓｈ\u3000溢出',
+    '寄存',
+    url,
+    `<${url}.md?lang=en>`,
+  ])
+    assert.deepEqual(await found(q), [id], q);
+  for (const q of ['flash absent', 'block_dims', 'flash threads'])
+    assert.deepEqual(await found(q), [], q);
+});
+
+test('5,000 kernels are saved as a paste gave them', async () => {
+  const many = Array.from({ length: 5000 }, (_, i) => ({ ...kernels.at(-1), name: `k${i}` }));
+  const { id, detail } = await save({ kernels: many });
+  assert.ok(id, detail);
+  assert.match((await open(id)).summary, /^Of 5,000 kernels/);
 });

@@ -75,6 +75,16 @@ test('a link is the page, under the public URL', async (t) => {
   assert.match((await daemon.api('shares/nope')).body.detail, /no saved link "nope"/);
 });
 
+test('a link still opens with the punctuation that a forum adds to it', async (t) => {
+  const daemon = await start(t);
+  const { url } = (await daemon.api('shares', { body: { launch } })).body;
+  const cases = { '.': '', '/': '', ').': '', '。': '', '.md,': '.md' };
+  for (const [typed, meant] of Object.entries(cases)) {
+    const reply = await fetch(url + typed);
+    assert.deepEqual([reply.status, reply.url], [200, url + meant]);
+  }
+});
+
 test('a bad share is refused and nothing is stored', async (t) => {
   const daemon = await start(t);
   const cases = [

@@ -34,6 +34,20 @@ pageTest('a comparison keeps its GPUs, and a reader can drop one', async ({ page
   assert.doesNotMatch(await form(page, 'Long link'), /device:/);
 });
 
+pageTest('a pinned launch is shared with its before and after', async ({ page, open }) => {
+  const pin = encodeURIComponent('gpu=sm_90&threads=256&registers=48');
+  await open(`?gpu=sm_90&threads=256&registers=40&pin=${pin}`);
+  await page.locator('.pinned table').waitFor();
+  const link = await saveAndOpen(page, 'Fewer registers');
+  assert.match(await page.locator('.pinned table').innerText(), /62\.5%\s+75%/);
+
+  // Share on the opened link offers that link, and makes no other.
+  await press(page, 'Share');
+  assert.equal(await form(page, 'Link'), link);
+  assert.match(await form(page, 'Text'), /^Fewer registers[^]*About Fewer[^]*48 → 40/);
+  assert.equal(await page.getByRole('textbox', { name: 'Title' }).inputValue(), 'Fewer registers');
+});
+
 pageTest('a layout and a bank pattern each open in their half', async ({ page, open }) => {
   const source = `// ${'long '.repeat(1500)}\n__shared__ double mine[77];`;
   await open('?view=shared&gpu=device:0&index=tx*8&element_bytes=4&block=32');

@@ -7,6 +7,7 @@
 #include "report/raster.h"
 #include "report/web_page.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const struct embedded_file *index_file(void)
@@ -80,10 +81,33 @@ static bool refuse_ending(struct http_call *call, const char *ending)
     return false;
 }
 
+/* Forums take the punctuation after a link for part of it. The way back is relative, so that a
+ * path prefix works. */
+static bool redirect_to_bare_link(struct http_call *call)
+{
+    const char *name = call->path_parameter;
+    size_t size = strspn(name, "0123456789abcdefghijklmnopqrstuvwxyz.");
+    bool is_folder = text_ends_with(call->path, "/");
+
+    while (size > 0 && name[size - 1] == '.')
+        size--;
+    for (const char *rest = name + size; *rest; rest++)
+        if (isalnum((unsigned char)*rest))
+            return false;
+    if (!is_folder && (size == 0 || !name[size]))
+        return false;
+    http_reply_header(call, "Location", "%s/%.*s", is_folder ? ".." : ".", (int)size, name);
+    call->reply.status = 302;
+    call->reply.content_type = "text/plain; charset=utf-8";
+    return true;
+}
+
 bool page_share(struct http_call *call)
 {
     char *id = call->path_parameter, *ending = strchr(id, '.');
 
+    if (redirect_to_bare_link(call))
+        return true;
     if (!ending)
         return reply_share_page(call, id);
     const struct format *format = format_find(ending);

@@ -30,6 +30,45 @@ static json_t *launch_canonical(const struct question *question)
     return scenario_to_json(&scenario, LAUNCH_MINIMAL);
 }
 
+static const char *const pinned_sides[] = {"before", "after"};
+
+static json_t *pinned_canonical(const struct question *question)
+{
+    if (!fields_check(question->input, "pinned", pinned_sides, COUNT_OF(pinned_sides),
+                      question->problem))
+        return NULL;
+    json_t *content = json_object();
+
+    for (size_t i = 0; i < COUNT_OF(pinned_sides); i++) {
+        struct question side = *question;
+
+        side.input = fields_get(question->input, pinned_sides[i]);
+        if (!side.input)
+            problem_missing(question->problem, pinned_sides[i], PHRASE("expected.pinned"));
+        if (!side.input ||
+            json_object_set_new(content, pinned_sides[i], launch_canonical(&side)) != 0) {
+            json_decref(content);
+            return NULL;
+        }
+    }
+    return content;
+}
+
+static bool answer_pinned(const struct question *question, struct text *out)
+{
+    bool is_answered = true;
+
+    text_add(out, "{");
+    for (size_t i = 0; is_answered && i < COUNT_OF(pinned_sides); i++) {
+        struct question side = *question;
+
+        side.input = fields_get(question->input, pinned_sides[i]);
+        is_answered = answer_occupancy(&side, json_text_member(out, pinned_sides[i]));
+    }
+    text_add(out, "}");
+    return is_answered;
+}
+
 /* Without `gpus` it stays a comparison of every architecture, those of later releases included. */
 static json_t *comparison_canonical(const struct question *question)
 {
@@ -199,6 +238,7 @@ const struct share_kind share_kinds[SHARE_KINDS_MAX + 1] = {
     {"kernels", kernels_canonical, answer_kernels, "report.title.kernels", describe_kernels},
     {"runs", runs_canonical, answer_runs, "report.title.runs", describe_runs, .answers_row = true},
     {"diff", diff_canonical, answer_diff, "report.title.diff", describe_diff},
+    {"pinned", pinned_canonical, answer_pinned, "report.title.pinned", describe_pinned},
 };
 
 const struct share_kind *share_kind_find(const char *name)

@@ -2,15 +2,14 @@
 
 #include "base/sha256.h"
 #include "base/task.h"
+#include "daemon/store/search.h"
 #include "daemon/store/sql.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-/* A search reads this many shares at a time, and between them lets others use the database. */
-#define SEARCH_STEP 256
-#define SEARCH_PAUSE_US 50
+/* A search reads this many shares at a time, and matches them while others use the database. */
+#define SEARCH_STEP 64
 
 #define COLUMNS "position, id, format, kind, title, note, created_at, deleted_at"
 #define CONTENT_UP_TO(size) "CASE WHEN length(content_json) <= " size " THEN content_json END"
@@ -74,7 +73,10 @@ enum store_status store_put_share(struct store *store, const struct share *share
         "created_at)"
         " SELECT ?1, ?2, ?3, ?4, ?5, ?6, " COST ", " SQL_NOW " WHERE ?7 = 0 OR " COST
         " + (SELECT total(visitor_bytes) FROM shares WHERE visitor_bytes > 0) <= ?8"
-        " ON CONFLICT (id) DO NOTHING",
+        " ON CONFLICT (id) DO UPDATE SET title = ?4, note = ?5, content_json = ?6,"
+        " created_at = excluded.created_at, deleted_at = NULL,"
+        " position = (SELECT max(position) + 1 FROM shares) WHERE ?7 = 0 AND deleted_at IS NOT "
+        "NULL",
         json_pack("[sisssoiI]", id, SHARE_FORMAT, share->kind, share->title, share->note,
                   sql_json(share->content), share->is_visitors, (json_int_t)SHARE_VISITOR_BYTES),
         NULL);
@@ -109,42 +111,40 @@ enum store_status store_get_share(struct store *store, const char *id, int64_t m
                    json_pack("[sI]", id, (json_int_t)max_bytes), row);
 }
 
-static enum store_status list_between(struct store *store, const char *words, int64_t from,
-                                      int64_t before, int64_t limit, json_t **rows)
+static enum store_status list_before(struct store *store, int64_t before, int64_t limit,
+                                     json_t **rows)
 {
-    return sql_rows(
-        store,
-        "SELECT " COLUMNS ", " SMALL_CONTENT " AS content_json FROM shares"
-        " WHERE position < ?1 AND position >= ?4 AND deleted_at IS NULL"
-        " AND (?3 = '' OR instr(lower("
-        "id || ' ' || title || ' ' || note || ' ' || coalesce(" SMALL_CONTENT ", '')), lower(?3)))"
-        " ORDER BY position DESC LIMIT ?2",
-        json_pack("[IIsI]", (json_int_t)before, (json_int_t)limit, words, (json_int_t)from), rows);
+    return sql_rows(store,
+                    "SELECT " COLUMNS ", " SMALL_CONTENT " AS content_json FROM shares"
+                    " WHERE position < ?1 AND deleted_at IS NULL ORDER BY position DESC LIMIT ?2",
+                    json_pack("[II]", (json_int_t)before, (json_int_t)limit), rows);
 }
 
-enum store_status store_list_shares(struct store *store, const char *words, int64_t before,
+enum store_status store_list_shares(struct store *store, const char *query, int64_t before,
                                     int64_t limit, json_t **rows)
 {
-    json_t *last = NULL, *found = NULL;
+    enum store_status status = STORE_OK;
+    struct text words = {0};
+    json_t *step, *row;
+    size_t i;
 
-    if (!*words)
-        return list_between(store, words, 0, before, limit, rows);
-    enum store_status status =
-        sql_row(store, "SELECT max(position) AS position FROM shares", json_array(), &last);
-
-    before = min_of(before, json_integer_value(json_object_get(last, "position")) + 1);
-    json_decref(last);
+    if (!*query)
+        return list_before(store, before, limit, rows);
+    search_add_words(&words, query);
     *rows = json_array();
-    for (; status == STORE_OK && before > 0 && limit > 0 && !task_must_stop();
-         before -= SEARCH_STEP) {
-        status = list_between(store, words, before - SEARCH_STEP, before, limit, &found);
+    for (bool has_more = true; has_more && limit > 0 && !task_must_stop();) {
+        status = list_before(store, before, SEARCH_STEP, &step);
         if (status != STORE_OK)
             break;
-        limit -= (int64_t)json_array_size(found);
-        json_array_extend(*rows, found);
-        json_decref(found);
-        usleep(SEARCH_PAUSE_US);
+        json_array_foreach (step, i, row) {
+            before = json_integer_value(json_object_get(row, "position"));
+            if (limit > 0 && search_matches(&words, row) && json_array_append(*rows, row) == 0)
+                limit--;
+        }
+        has_more = json_array_size(step) == SEARCH_STEP;
+        json_decref(step);
     }
+    text_free(&words);
     if (status != STORE_OK)
         json_decref(*rows);
     return status;

@@ -24,7 +24,8 @@ enum share_state {
     SHARE_NO_ROOM /* visitors have saved SHARE_VISITOR_BYTES */
 };
 
-/* Saves the share unless it is or was there already, and sets its id either way. */
+/* Saves the share unless it is there already, and sets its id either way. Only the owner can
+ * bring back one that was deleted. */
 enum store_status store_put_share(struct store *store, const struct share *share,
                                   char id[SHARE_ID_LENGTH + 1], enum share_state *state);
 
@@ -36,7 +37,7 @@ enum store_status store_get_share(struct store *store, const char *id, int64_t m
                                   json_t **row);
 
 /* The shares that are not deleted, newest first. A large one comes with null for its content.
- * `words` is sought in the id, title, note and a small one's content. On STORE_OK the caller owns
+ * Unless `query` is empty, only those that match it (search.h). On STORE_OK the caller owns
  * *rows. */
-enum store_status store_list_shares(struct store *store, const char *words, int64_t before,
+enum store_status store_list_shares(struct store *store, const char *query, int64_t before,
                                     int64_t limit, json_t **rows);

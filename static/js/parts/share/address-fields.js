@@ -14,6 +14,10 @@ function texts(values) {
  */
 export const INPUT_FIELDS = {
   launch: launchAsText,
+  pinned: ({ before, after }) => ({
+    ...launchAsText(after),
+    pin: String(new URLSearchParams(launchAsText(before))),
+  }),
   comparison: ({ launch, gpus }) =>
     texts({
       view: 'compare',

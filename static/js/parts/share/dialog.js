@@ -5,11 +5,16 @@ import { say } from '../../lib/sentences.js';
 import { knownAccess } from '../access.js';
 import { button, messageOf } from '../widgets.js';
 import { savedPanel, unsavedPanel } from './exports.js';
+import { shownShare } from './open.js';
 
-/** @param {ShareChoice[]} choices */
-function createChooser(choices) {
+/** @param {ShareChoice[]} choices @param {string} [kind] to choose at first */
+function createChooser(choices, kind) {
+  const first = Math.max(
+    0,
+    choices.findIndex((choice) => choice.kind === kind),
+  );
   const radios = choices.map((_, index) =>
-    html('input', { type: 'radio', name: 'choice', checked: index === 0 }),
+    html('input', { type: 'radio', name: 'choice', checked: index === first }),
   );
   const labels = choices.map(({ kind, label }, index) =>
     html('label', {}, radios[index], label ?? say(`page.kind.${kind}`)),
@@ -37,21 +42,40 @@ async function save(choice, words) {
   }
 }
 
-/** @param {ShareChoice[]} choices */
-function createForm(choices) {
-  const chooser = createChooser(choices);
+/** The forms of a link that exists already. @param {Api.Share} share */
+function openedPanel(share) {
+  const { kind, title, note } = share;
+  const content = share[/** @type {keyof Api.Share} */ (kind)];
+  return savedPanel(share, kind, {
+    title: title || undefined,
+    note: note || undefined,
+    [kind]: content,
+  });
+}
+
+/** @param {ShareChoice[]} choices @param {Api.Share} [opened] */
+function createForm(choices, opened) {
+  const chooser = createChooser(choices, opened?.kind);
   const placeholder = choices[0].kind === 'launch' && say('page.share.title.example');
   const title = html('input', { placeholder, autocomplete: 'off', autofocus: true });
   const note = html('textarea', { rows: 2 });
   const outcome = html('div', { class: 'forms' });
   const create = html('button', { class: 'primary' }, say('page.share.create'));
   let turns = 0;
+  if (opened) {
+    title.value = opened.title ?? '';
+    note.value = opened.note ?? '';
+    fill(outcome, openedPanel(opened));
+    create.hidden = true;
+  }
 
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
     const turn = ++turns;
-    const words = { title: title.value.trim() || undefined, note: note.value.trim() || undefined };
+    // The first line of a note may be indented code.
+    const lines = note.value.replace(/^\s*\n|^ (?=\S)/, '').trimEnd();
+    const words = { title: title.value.trim() || undefined, note: lines || undefined };
     const { saved, content } = await save(chooser.chosen(), words);
     if (turn !== turns) return;
     fill(outcome, content);
@@ -78,8 +102,9 @@ function createForm(choices) {
   );
 }
 
-/** Offers the forms that need nothing saved. @param {ShareChoice[]} choices */
-function createReadOnlyForm(choices) {
+/** Offers the forms that need nothing saved. @param {ShareChoice[]} choices @param {Api.Share} [opened] */
+function createReadOnlyForm(choices, opened) {
+  if (opened) return html('form', {}, html('div', { class: 'forms' }, openedPanel(opened)));
   const chooser = createChooser(choices);
   const outcome = html('div', { class: 'forms' });
 
@@ -114,7 +139,9 @@ export async function openShareDialog(choices) {
       html('h2', { id: 'share-heading' }, say('page.share.heading')),
       button(say('page.share.close'), close),
     ),
-    choices.length ? form(choices) : html('p', { class: 'muted' }, say('page.share.nothing')),
+    choices.length
+      ? form(choices, shownShare())
+      : html('p', { class: 'muted' }, say('page.share.nothing')),
   );
   dialog.onclose = () => dialog.remove();
   addEventListener('popstate', close, { once: true });

@@ -1,5 +1,5 @@
 // Opens s/ID: tells the address what the share stands for, and draws its title and note.
-import { setShareFields, link, shareId } from '../../lib/address.js';
+import { setShareFields, link, query, shareId } from '../../lib/address.js';
 import { api, Problem } from '../../lib/api.js';
 import { html } from '../../lib/dom.js';
 import { say, time } from '../../lib/sentences.js';
@@ -9,7 +9,7 @@ import { arrangeRuns, fieldsOf, runsOf } from './address-fields.js';
 /** @type {Record<number, string>} */
 const ABSENCES = { 404: 'page.link.missing', 410: 'page.link.deleted' };
 
-/** @type {{id: string, opened: OpenedShare} | undefined} */
+/** @type {{id: string, opened: OpenedShare, share: Api.Share} | undefined} */
 let kept;
 
 /** The view shows two profiles at most, so a share with more lists its runs. @param {Api.Run[]} runs */
@@ -59,13 +59,19 @@ export async function openShare(id) {
       view: fields.view ?? 'occupancy',
       title: share.title,
     };
-    if (current) kept = { id, opened };
+    if (current) kept = { id, opened, share };
     return opened;
   } catch (error) {
     const key = error instanceof Problem && ABSENCES[error.status];
     if (!key) throw error;
     return { element: absence(key) };
   }
+}
+
+/** The share that the page shows, as long as the reader has changed nothing of it. */
+export function shownShare() {
+  if (!kept || kept.id !== shareId()) return undefined;
+  return kept.opened.view === (query().get('view') || 'occupancy') ? kept.share : undefined;
 }
 
 /** Has the next opening ask the daemon again. */

@@ -5,6 +5,7 @@ import { html, patch } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { quantity } from '../../lib/units.js';
 import { asChanges, FIELDS, launchInQuery } from '../../parts/launch/fields.js';
+import { gpuAsText, portableGpu } from '../../parts/launch/gpus.js';
 import { RESULT_CELLS } from '../../parts/launch/result-cells.js';
 import { button } from '../../parts/widgets.js';
 
@@ -82,8 +83,26 @@ export function createPin(edit, texts) {
   const element = html('section', { class: 'card wide pinned' });
   const control = button('', () => edit({ pin: String(new URLSearchParams(texts())) }), 'plain');
 
+  /** @type {Api.Launch | undefined} */
+  let before;
+
+  /**
+   * What can be saved: the launch, and ahead of it the before and after while there is a pin.
+   * @param {() => Promise<object>} present @returns {ShareChoice[]}
+   */
+  function shareChoices(present) {
+    const [launch, alone] = [before, { kind: 'launch', content: present }];
+    if (!launch) return [alone];
+    const content = async () => ({
+      before: { ...launch, gpu: await portableGpu(gpuAsText(launch.gpu)) },
+      after: await present(),
+    });
+    return [{ kind: 'pinned', content }, alone];
+  }
+
   /** @param {Api.Analysis} analysis @param {Api.Analysis | Error | null} pinned */
   function show(analysis, pinned) {
+    before = pinned instanceof Error ? undefined : pinned?.launch;
     element.hidden = !pinned;
     patch(control, say(pinned ? 'page.pin.again' : 'page.pin'));
     if (!pinned) return patch(element);
@@ -102,5 +121,5 @@ export function createPin(edit, texts) {
         : table(pinned, analysis),
     );
   }
-  return { element, control, show };
+  return { element, control, show, shareChoices };
 }
