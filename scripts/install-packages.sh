@@ -26,6 +26,7 @@ test  have_node         nodejs            nodejs              nodejs        node
 test  npm               npm               npm                 npm           npm-default
 test  have_browser      chromium          chromium            chromium      chromium
 test  have_nginx        nginx-light       nginx               nginx         nginx
+test  cmark-gfm         cmark-gfm         cmark-gfm           cmark-gfm     cmark-gfm
 test  openssl           openssl           openssl             openssl       openssl
 test  python3           python3           python3             python        python3
 test  sqlite3           sqlite3           sqlite              sqlite        sqlite3

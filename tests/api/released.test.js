@@ -6,6 +6,8 @@ import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { startReplay } from '../support/replay.js';
 
+const JOINED = { '［': '[\u2060', '＊': '\u2060*', '＠': '@\u2060' };
+
 /**
  * Where a reply differs on purpose. Give each row a comment that says why. A row is one of:
  *   { was: 'old words', now: 'new words' }   a rewording, wherever it stands; `was` may be a RegExp
@@ -17,8 +19,18 @@ const CORRECTIONS = [
   // A profile does not say whether a kernel spills, and the summary no longer implies that it does.
   { at: / profiled kernels > body\.(summary|og:description|lines)$/, reworded: true },
   { at: /^GET shares\?.* body\.shares\.2\.summary$/, reworded: true },
-  // A diff can be shared.
-  { was: 'kernels and runs.', now: 'kernels, diff and runs.' },
+  // A diff can be shared, and so can a pinned launch.
+  { was: 'kernels and runs.', now: 'kernels, diff, pinned and runs.' },
+  { was: 'kernels 或 runs', now: 'kernels、diff、pinned 或 runs' },
+  // BBCode keeps a text's own signs, and breaks up markup with a word joiner.
+  {
+    at: /\.bbcode/,
+    was: /[［］＊＠＞]|＜(?=\d)/g,
+    now: (sign) => JOINED[sign] ?? sign.normalize('NFKC'),
+  },
+  { at: /\.bbcode/, was: /::(?=\w)/g, now: '::\u2060' },
+  // Some forums take a bracket after a backslash for a formula.
+  { at: /\.md/, was: /\\([[\]])/g, now: (_, sign) => `&#${sign.charCodeAt(0)};` },
   // An integrated GPU has no peak bandwidth, and the property's description now says so.
   { at: /^GET device-properties.* body\.groups\.3\.properties\.1\.meaning$/, reworded: true },
   // A run from a later release can now be imported.
@@ -72,6 +84,9 @@ function keepsFigures(released, actual) {
 
 /** One line for each way in which `actual` breaks the promise of `released`. */
 function differences(place, released, actual, corrections = CORRECTIONS) {
+  // A card's size, title and description are promised, but not where it draws what.
+  if (/\.svg\b.* body\.lines$/.test(place))
+    released = released.filter((line) => /^<(svg|title|desc)\b/.test(line));
   const isText = typeof released === 'string' || place.endsWith('body.lines');
   const row = corrections.find(
     ({ was, at, reworded }) => !was && at.test(place) && (isText || !reworded),

@@ -40,7 +40,7 @@ const struct http_route api_routes[] = {
     {"GET", API_ROOT "/runs/{id}/json", run_files_json, ACCESS_READ, .pool = POOL_MEDIUM},
     {"POST", API_ROOT "/runs/import", run_files_import, ACCESS_OWNER_CHANGE, .max_body_bytes = MIB},
     {"GET", API_ROOT "/profile", profile_get, ACCESS_READ, "device", .pool = POOL_MEDIUM},
-    {"POST", API_ROOT "/shares", shares_create, ACCESS_SAVE, .max_body_bytes = 4 * MIB,
+    {"POST", API_ROOT "/shares", shares_create, ACCESS_SAVE, .max_body_bytes = 16 * MIB,
      .pool = POOL_MEDIUM},
     {"POST", API_ROOT "/shares/import", shares_import, ACCESS_OWNER_CHANGE,
      .max_body_bytes = 16 * MIB, .pool = POOL_MEDIUM},
@@ -54,6 +54,7 @@ const struct http_route api_routes[] = {
     {"GET", "/metrics", metrics_get, ACCESS_READ, HTTP_ANY_QUERY, .pool = POOL_MEDIUM},
     {"GET", "/", page_index, ACCESS_READ, HTTP_ANY_QUERY},
     {"GET", "/s/{id}", page_share, ACCESS_READ, HTTP_ANY_QUERY},
+    {"GET", "/s/{id}/", page_share, ACCESS_READ, HTTP_ANY_QUERY},
     {"GET", "/{file...}", page_file, ACCESS_READ, HTTP_ANY_QUERY},
     {0},
 };

@@ -65,5 +65,5 @@ export function createView() {
     return view.update();
   }
 
-  return { ...view, update, share: () => [{ kind: 'launch', content: canonical }] };
+  return { ...view, update, share: () => pin.shareChoices(canonical) };
 }
