@@ -16,6 +16,8 @@ const JOINED = { '［': '[\u2060', '＊': '\u2060*', '＠': '@\u2060' };
  * A place is what a failure prints: "GET gpus > body.gpus.3.name". `at` can also narrow a rewording.
  */
 const CORRECTIONS = [
+  // "too many resources" also gives the GPU's own limit, and names launch bounds as a cause.
+  { at: /errors-mixed\.txt.* > body\.diagnoses\.3\.message$/, reworded: true },
   // A profile does not say whether a kernel spills, and the summary no longer implies that it does.
   { at: / profiled kernels > body\.(summary|og:description|lines)$/, reworded: true },
   { at: /^GET shares\?.* body\.shares\.2\.summary$/, reworded: true },
