@@ -63,12 +63,54 @@ static void add_kernel(struct paste *paste, const struct build_record *record)
     paste_add_kernel(paste, &kernel, record->name, record->name_size);
 }
 
+static bool is_separate_flag(const char *flag)
+{
+    static const char *const flags[] = {"dc",
+                                        "-device-c",
+                                        "rdc=true",
+                                        "rdc true",
+                                        "-relocatable-device-code=true",
+                                        "-relocatable-device-code true"};
+
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (text_starts_with(flag, flags[i]) && strchr(" \"", flag[strlen(flags[i])]))
+            return true;
+    return false;
+}
+
+/* The first line with a command that asks for relocatable device code, or 0. */
+static int separate_command_line(const struct lines *lines)
+{
+    for (struct line line = {0}; lines_next(lines, &line);)
+        for (const char *at = line.text; (at = strchr(at, '-')); at++)
+            if (at > line.text && at[-1] == ' ' && is_separate_flag(at + 1)) {
+                if (strcasestr(line.text, "nvcc"))
+                    return line.number;
+                break;
+            }
+    return 0;
+}
+
+static void warn_if_not_linked(const struct build_log *log)
+{
+    for (size_t i = 0; i < log->count; i++)
+        if (log->records[i].tool != SOURCE_PTXAS)
+            return;
+    const int command = log->count ? separate_command_line(&log->paste->lines) : 0;
+
+    if (command)
+        paste_warn_at(log->paste, "not_linked", "log.not_linked", command);
+    else if (log->count && log->separate_line)
+        paste_warn_at(log->paste, "not_linked", "log.perhaps_not_linked", log->separate_line);
+}
+
 void build_log_read(struct paste *paste)
 {
     struct build_log log = {paste};
 
     ptxas_read(&log);
     cuobjdump_read(&log);
+    warn_if_not_linked(&log);
     build_log_link(&log);
     for (size_t i = 0; i < log.count; i++)
         if (!log.records[i].is_dropped)

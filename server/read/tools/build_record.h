@@ -32,6 +32,7 @@ struct build_log {
     struct text storage;
     struct build_record *records; /* in the storage */
     size_t count;
+    int separate_line; /* the first that shows a function compiled apart from its callers, or 0 */
 };
 
 struct build_record build_record_unknown(enum source_id tool, int line);

@@ -116,49 +116,29 @@ static void say_where_it_fits(struct finding *finding, int64_t required, int64_t
     json_object_set_new(finding->members, "fits_on", names);
 }
 
-/* "(0x4018 bytes + 0x10 bytes system, 0x4000 max)"; only 1.x has the second term. */
-const char *scan_static_sizes(const char *at, struct error_figures *figures)
-{
-    int64_t system = 0;
-
-    if (!scan_words(&at, "(") || !scan_hex(&at, &figures->required) || !scan_words(&at, "bytes") ||
-        (scan_words(&at, "+") && !scan_hex(&at, &system)))
-        return NULL;
-    figures->required += system;
-    bool is_read = scan_past(&at, ",") && scan_hex(&at, &figures->limit) && scan_words(&at, "m");
-
-    return is_read && figures->required > figures->limit ? at : NULL;
-}
-
-/* Every real limit is whole KiB, so any other was cut off. */
-const char *scan_triton_sizes(const char *at, struct error_figures *figures)
-{
-    bool is_read = scan_past(&at, "Required:") && scan_count(&at, &figures->required) &&
-                   scan_past(&at, "Hardware limit:") && scan_count(&at, &figures->limit);
-
-    return is_read && figures->limit % KIB == 0 && figures->required > figures->limit ? at : NULL;
-}
-
-const char *scan_error_code(const char *at, struct error_figures *figures)
-{
-    return scan_digits(&at, &figures->code) ||
-                   (scan_past(&at, "Error") && scan_digits(&at, &figures->code))
-               ? at
-               : NULL;
-}
-
 /* Empty if the line names no function. */
 static const char *function_named(const char *at, char out[static 160])
 {
-    if (scan_past(&at, "function '"))
+    if (scan_past(&at, "function '") || scan_past(&at, "reference to '") ||
+        scan_past(&at, "variable '"))
         snprintf(out, 160, "%.*s", (int)strcspn(at, "'"), at);
+    else if (scan_past(&at, "for entry") && *at++ == ' ')
+        snprintf(out, 160, "%.*s", (int)strcspn(at, " ,"), at);
     return out;
+}
+
+void finding_name_function(struct finding *finding)
+{
+    const char *name = EXCERPT(function_named(finding->line, (char[160]){0}));
+
+    if (*name)
+        finding_say(finding, SENTENCE("error.function", TEXT("name", name)));
 }
 
 void advise_on_static_shared(struct finding *finding)
 {
     const char *kernel = EXCERPT(function_named(finding->line, (char[160]){0}));
-    const int64_t required = finding->figures.required, limit = finding->figures.limit;
+    const int64_t required = finding->figures.first, limit = finding->figures.second;
 
     if (!finding->has_figures) {
         finding_say(finding, PHRASE("error.static_shared_no_sizes"));
@@ -175,7 +155,7 @@ void advise_on_static_shared(struct finding *finding)
 
 void advise_on_triton_shared(struct finding *finding)
 {
-    const int64_t required = finding->figures.required, limit = finding->figures.limit;
+    const int64_t required = finding->figures.first, limit = finding->figures.second;
 
     if (finding->has_figures) {
         json_t *names = architectures_allowing(limit, limit);
@@ -221,7 +201,14 @@ void advise_on_launch_resources(struct finding *finding)
 {
     struct tightest tightest = tightest_kernel(finding->paste);
 
+    const struct arch *arch =
+        tightest.kernel ? &tightest.gpu.arch : arch_find(finding->paste->capability);
+
     finding_say(finding, PHRASE("error.launch_resources"));
+    if (arch)
+        finding_say(finding, SENTENCE("error.launch_limit", NUMBER("capability", arch->capability),
+                                      NUMBER("registers", arch->max_registers_per_block)));
+    finding_say(finding, PHRASE("error.launch_bound"));
     if (!tightest.kernel) {
         finding_say(finding, PHRASE("error.launch_needs_log"));
         return;
@@ -241,7 +228,7 @@ void advise_on_launch_resources(struct finding *finding)
 void advise_on_device_count(struct finding *finding)
 {
     const char *key = "error.query_other";
-    const int64_t code = finding->has_figures ? finding->figures.code : -1;
+    const int64_t code = finding->has_figures ? finding->figures.first : -1;
 
     if (finding->has_figures)
         finding_say(finding, SENTENCE("error.query_code", NUMBER("code", code)));

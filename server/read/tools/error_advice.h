@@ -2,10 +2,7 @@
 #pragma once
 
 #include "read/paste.h"
-
-struct error_figures {
-    int64_t required, limit, code;
-};
+#include "read/tools/error_figures.h"
 
 /* A diagnosis in the making. */
 struct finding {
@@ -25,7 +22,5 @@ void advise_on_triton_shared(struct finding *finding);
 void advise_on_launch_resources(struct finding *finding);
 void advise_on_device_count(struct finding *finding);
 
-/* Each reads what follows an error's words, and returns where its figures end, or NULL. */
-const char *scan_static_sizes(const char *at, struct error_figures *figures);
-const char *scan_triton_sizes(const char *at, struct error_figures *figures);
-const char *scan_error_code(const char *at, struct error_figures *figures);
+/* Names the function that the line speaks of, if it does. */
+void finding_name_function(struct finding *finding);

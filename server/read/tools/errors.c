@@ -1,61 +1,17 @@
 /* Finds the errors in a paste, and reports each once. */
 #include "base/fields.h"
 #include "read/readers.h"
-#include "read/text/scan.h"
-#include "read/tools/error_advice.h"
+#include "read/tools/error_match.h"
 #include "read/tools/link_errors.h"
 
 #include <string.h>
 
-#define QUERY_FAILED "device_query_failed"
 /* Lines whose diagnosis depends on their figures are explained this many times at most. */
 #define MAX_EXPLAINED 10000
-
-static const struct error {
-    const char *clue;  /* one word of `words`, as the tool writes it: a quick first test */
-    const char *words; /* what the error is known by */
-    const char *code;
-    const char *key; /* of its sentence, or NULL where it has `advise` */
-    void (*advise)(struct finding *finding);
-    /* Set where other figures make it another error. */
-    const char *(*scan_figures)(const char *at, struct error_figures *figures);
-    const char *cause; /* the code of a diagnosis that already covers it */
-} errors[] = {
-    {"much", "uses too much shared data", "static_shared_too_large", NULL, advise_on_static_shared,
-     scan_static_sizes},
-    {"resource", "out of resource: shared memory", "shared_out_of_resources", NULL,
-     advise_on_triton_shared, scan_triton_sizes},
-    {"resources", "too many resources requested", "launch_out_of_resources", NULL,
-     advise_on_launch_resources},
-    {"Resources", "LaunchOutOfResources", "launch_out_of_resources", NULL,
-     advise_on_launch_resources},
-    {"RESOURCES", "LAUNCH_OUT_OF_RESOURCES", "launch_out_of_resources", NULL,
-     advise_on_launch_resources},
-    {"Count", "cudaGetDeviceCount returned", QUERY_FAILED, NULL, advise_on_device_count,
-     scan_error_code},
-    {"Count", "error from cudaGetDeviceCount", QUERY_FAILED, NULL, advise_on_device_count,
-     scan_error_code},
-    {"Count", "cudaGetDeviceCount FAILED", QUERY_FAILED, NULL, advise_on_device_count,
-     scan_error_code},
-    {"cuInit", "cuInit(0) returned", QUERY_FAILED, NULL, advise_on_device_count, scan_error_code},
-    {"configuration", "invalid configuration argument", "invalid_configuration",
-     "error.invalid_configuration"},
-    {"Configuration", "cudaErrorInvalidConfiguration", "invalid_configuration",
-     "error.invalid_configuration"},
-    {"image", "no kernel image is available", "no_kernel_image", "error.no_kernel_image"},
-    {"Image", "cudaErrorNoKernelImageForDevice", "no_kernel_image", "error.no_kernel_image"},
-    {"insufficient", "driver version is insufficient", "driver_too_old", "error.driver_too_old",
-     .cause = QUERY_FAILED},
-    {"Insufficient", "cudaErrorInsufficientDriver", "driver_too_old", "error.driver_too_old",
-     .cause = QUERY_FAILED},
-    {"detected", "no CUDA-capable device is detected", "no_device", "error.query_no_device",
-     .cause = QUERY_FAILED},
-    {"supporting", "There is no device supporting CUDA", "no_device", "error.query_no_device"},
-    {"Emulation", "Device Emulation (CPU)", "no_device", "error.query_no_device"},
-    {"architecture", "Unsupported gpu architecture", "unsupported_architecture",
-     "error.unsupported_architecture"},
-    {"single", "A single input file is required", "nvcc_single_input", "error.single_input"},
-};
+#define MAX_ON_A_LINE 64
+#define MAX_OF_A_KIND 5 /* of what is reported for each function, or is not known */
+#define MAX_QUOTED_BYTES 240
+#define LAST_RENUMBERED 99
 
 /* Rows that share a code make one diagnosis. */
 static const struct {
@@ -71,7 +27,10 @@ struct reader {
     struct paste *paste;
     json_t *by_code;  /* the first diagnosis of each code */
     json_t *messages; /* a set of those that were given */
+    json_t *counts;   /* by code, of those that MAX_OF_A_KIND bounds */
     size_t explained;
+    int query_line;      /* of the last failed query for devices */
+    struct line unknown; /* an error that the next line may yet explain, if it was wrapped */
     unsigned missing_parts;
 };
 
@@ -85,35 +44,151 @@ static json_t *add(struct reader *reader, const char *code, int line, const char
     return diagnosis;
 }
 
-static bool is_covered(const struct reader *reader, const struct error *error)
+/* Ends the finding. A bounded code gets a warning in the place of one diagnosis too many. */
+static void report(struct reader *reader, struct finding *finding, const char *code, int line,
+                   bool is_bounded)
 {
+    const char *message = text_string(&finding->message);
+    const json_int_t count = json_integer_value(json_object_get(reader->counts, code));
+
+    if (*message && !json_object_get(reader->messages, message)) {
+        if (count < MAX_OF_A_KIND)
+            json_object_update(add(reader, code, line, message), finding->members);
+        else
+            paste_warn_at(reader->paste, "more_errors", "error.more", line);
+        json_object_set_new(reader->counts, code, json_integer(count + is_bounded));
+    }
+    reader->explained++;
+    json_decref(finding->members);
+    text_free(&finding->message);
+}
+
+static bool has_enough(const struct reader *reader, const char *code)
+{
+    return json_integer_value(json_object_get(reader->counts, code)) > MAX_OF_A_KIND;
+}
+
+static bool is_covered(const struct reader *reader, const struct error_match *match)
+{
+    const struct error *error = match->error;
+
     if (error->cause && json_object_get(reader->by_code, error->cause))
         return true;
-    return !error->scan_figures && json_object_get(reader->by_code, error->code);
+    if (error->is_per_function)
+        return has_enough(reader, error->code);
+    return (!error->scan_figures || match->cuda) && json_object_get(reader->by_code, error->code);
 }
 
-static void explain(struct reader *reader, const struct error *error, const struct line *line,
-                    const char *rest)
+static void advise(struct finding *finding, const struct error *error)
 {
-    struct finding finding = {reader->paste, line->text, .members = json_object()};
+    if (error->advise) {
+        error->advise(finding);
+        return;
+    }
+    if (finding->has_figures)
+        finding_say(finding, SENTENCE(error->figures_key, NUMBER("first", finding->figures.first),
+                                      NUMBER("second", finding->figures.second)));
+    finding_say(finding, PHRASE(error->key));
+    if (error->is_per_function)
+        finding_name_function(finding);
+}
 
-    finding.has_figures = error->scan_figures && error->scan_figures(rest, &finding.figures);
-    if (error->advise)
-        error->advise(&finding);
+static void name_cuda_code(struct finding *finding, const struct error_match *match)
+{
+    const struct cuda_code *cuda = match->cuda;
+    const char *name = cuda->runtime_name ? cuda->runtime_name : cuda->driver_name;
+
+    if (!match->error || match->evidence == BY_NUMBER)
+        finding_say(finding, SENTENCE(cuda->text ? "error.cuda_code" : "error.cuda_code_bare",
+                                      NUMBER("number", cuda->number), TEXT("name", name),
+                                      TEXT("text", cuda->text ? cuda->text : "")));
+    json_object_set_new(finding->members, "cuda_error", json_integer(cuda->number));
+}
+
+/* A code without advice is marked as given, so that its repeats cost nothing. */
+static bool is_repeat(struct reader *reader, const struct cuda_code *cuda)
+{
+    const char *name = cuda->runtime_name ? cuda->runtime_name : cuda->driver_name;
+    const bool was_given = json_object_get(reader->messages, name) != NULL;
+
+    json_object_set_new(reader->messages, name, json_true());
+    return was_given;
+}
+
+static void explain(struct reader *reader, const struct error_match *match, const struct line *line)
+{
+    const struct error *error = match->error;
+    const bool is_numbered = match->evidence == BY_NUMBER;
+
+    if (error && strcmp(error->code, QUERY_FAILED) == 0)
+        reader->query_line = match->has_figures && !match->figures.first ? 0 : line->number;
+    else if (match->cuda && reader->query_line && line->number <= reader->query_line + 1)
+        return; /* the text of the code that the query returned */
+    if (error ? is_covered(reader, match) : match->cuda && is_repeat(reader, match->cuda))
+        return;
+    struct finding finding = {reader->paste, line->text, match->has_figures, match->figures,
+                              .members = json_object()};
+
+    if (match->cuda)
+        name_cuda_code(&finding, match);
+    if (error)
+        advise(&finding, error);
+    else if (match->cuda)
+        finding_say(&finding, PHRASE("error.no_advice"));
     else
-        finding_say(&finding, PHRASE(error->key));
-    const char *message = text_string(&finding.message);
+        finding_say(&finding,
+                    SENTENCE("error.unknown_number", NUMBER("number", match->figures.first),
+                             TEXT("release", CUDA_CODES_RELEASE)));
+    if (is_numbered && match->figures.first > 3 && match->figures.first <= LAST_RENUMBERED)
+        finding_say(&finding, PHRASE("error.renumbered"));
+    const char *code = match->cuda ? "cuda_error" : "unknown_error";
 
-    if (*message && !json_object_get(reader->messages, message))
-        json_object_update(add(reader, error->code, line->number, message), finding.members);
-    reader->explained++;
-    json_decref(finding.members);
-    text_free(&finding.message);
+    report(reader, &finding, error ? error->code : code, line->number,
+           error ? error->is_per_function : !match->cuda);
 }
 
-static const char *find(const struct error *error, const char *text)
+static void report_unknown(struct reader *reader)
 {
-    return strstr(text, error->clue) && scan_past(&text, error->words) ? text : NULL;
+    const struct line line = reader->unknown;
+
+    reader->unknown = (struct line){0};
+    if (!line.text || has_enough(reader, "unknown_error"))
+        return;
+    struct finding finding = {reader->paste, line.text};
+    const size_t size = strlen(line.text);
+    size_t skipped = size > MAX_QUOTED_BYTES ? size - MAX_QUOTED_BYTES : 0;
+
+    while ((line.text[skipped] & 0xc0) == 0x80) /* within a character */
+        skipped++;
+    finding_say(&finding, SENTENCE("error.unknown", TEXT("cut", skipped ? "…" : ""),
+                                   TEXT("text", line.text + skipped)));
+    report(reader, &finding, "unknown_error", line.number, true);
+}
+
+static void read_errors(struct reader *reader, const struct line *line)
+{
+    struct error_search search = {line->text};
+    struct error_match match, last[BY_LABEL + 1] = {0};
+
+    for (int count = 0; error_search_next(&search, &match); count++) {
+        if (count == MAX_ON_A_LINE) {
+            paste_warn_at(reader->paste, "more_errors", "error.more", line->number);
+            break;
+        }
+        /* Only the compiler's errors with sizes are long enough to start on the line before. */
+        if (!match.has_figures || line->number > reader->unknown.number + 1)
+            report_unknown(reader);
+        if (match.evidence == BY_WORDS)
+            explain(reader, &match, line);
+        last[match.evidence] = match;
+    }
+    if (last[BY_WORDS].end) {
+        reader->unknown = (struct line){0};
+    } else if (last[BY_NUMBER].end) {
+        explain(reader, &last[BY_NUMBER], line);
+    } else if (last[BY_LABEL].end && !link_error_missing(line->text, &(const char *){0})) {
+        reader->unknown = *line;
+    }
 }
 
 static void explain_link_error(struct reader *reader, const char *code, const char *key, int line)
@@ -143,39 +218,33 @@ static void read_link_error(struct reader *reader, const struct line *line)
 
 void errors_read(struct paste *paste)
 {
-    struct reader reader = {paste, json_object(), json_object()};
+    struct reader reader = {paste, json_object(), json_object(), json_object()};
 
     for (struct line line = {0}; lines_next(&paste->lines, &line);) {
         if (reader.explained >= MAX_EXPLAINED) {
             paste->is_cut_short = true;
             break;
         }
-        for (const struct error *error = errors; error < errors + COUNT_OF(errors); error++) {
-            const char *rest = find(error, line.text);
-
-            if (rest && !is_covered(&reader, error))
-                explain(&reader, error, &line, rest);
-        }
+        read_errors(&reader, &line);
         read_link_error(&reader, &line);
     }
+    report_unknown(&reader);
+    json_decref(reader.counts);
     json_decref(reader.by_code);
     json_decref(reader.messages);
 }
 
-/* Of several errors on a line, the first counts. */
+/* The first error that is known by its words counts, and else the last of any kind. */
 const char *errors_scan_line(const char *line)
 {
-    const char *first = NULL;
+    struct error_search search = {line};
+    struct error_match match;
+    const char *end = NULL, *symbol_end;
 
-    if (!link_error_missing(line, &first))
-        first = NULL;
-    for (const struct error *error = errors; error < errors + COUNT_OF(errors); error++) {
-        const char *end = find(error, line), *figures_end = NULL;
-
-        if (end && error->scan_figures)
-            figures_end = error->scan_figures(end, &(struct error_figures){0});
-        if (end && (!first || end < first))
-            first = figures_end ? figures_end : end;
+    while (error_search_next(&search, &match)) {
+        end = match.end;
+        if (match.evidence == BY_WORDS)
+            return end;
     }
-    return first;
+    return link_error_missing(line, &symbol_end) ? symbol_end : end;
 }

@@ -21,6 +21,7 @@ struct pairing {
     size_t open_count;
     /* Properties without an entry: a device function, or a kernel whose first line is missing. */
     struct entry loose;
+    size_t unframed;  /* 1 + the index of the kernel just closed, if it has had no frame; or 0 */
     bool is_guessing; /* since the last time that no entry was open */
 };
 
@@ -140,13 +141,35 @@ static struct entry *owner_of_frame(struct pairing *pairing, int line)
     return &pairing->loose;
 }
 
+/* The kernel whose frame comes below its "Used" line, unless another function was named since. */
+static struct build_record *late_owner_of_frame(const struct pairing *pairing)
+{
+    if (!pairing->unframed || pairing->open_count > 0)
+        return NULL;
+    struct build_record *closed = &pairing->log->records[pairing->unframed - 1];
+    const struct build_record *named = &pairing->loose.record;
+
+    return !named->name || (named->name_size == closed->name_size &&
+                            memcmp(named->name, closed->name, named->name_size) == 0)
+               ? closed
+               : NULL;
+}
+
 static void on_frame(struct pairing *pairing, const struct ptxas_message *message)
 {
-    struct entry *owner = owner_of_frame(pairing, message->record.line);
+    struct build_record *closed = late_owner_of_frame(pairing);
 
-    build_record_fill(&owner->record, &message->record);
-    owner->has_properties = true;
-    owner->awaits_frame = false;
+    pairing->unframed = 0;
+    if (closed) {
+        build_record_fill(closed, &message->record);
+        pairing->loose = (struct entry){0};
+    } else {
+        struct entry *owner = owner_of_frame(pairing, message->record.line);
+
+        build_record_fill(&owner->record, &message->record);
+        owner->has_properties = true;
+        owner->awaits_frame = false;
+    }
     if (message->is_cut)
         paste_warn_at(pairing->log->paste, "cut_record", "log.cut_record", message->record.line);
 }
@@ -194,7 +217,9 @@ static struct build_record take_heading(struct pairing *pairing, const struct bu
 static void on_used(struct pairing *pairing, const struct ptxas_message *message)
 {
     struct build_record record = message->record, heading = take_heading(pairing, &record);
+    const size_t count = pairing->log->count;
 
+    pairing->unframed = 0;
     if (record.figures[FIGURE_REGISTERS] == KERNEL_UNKNOWN) {
         paste_warn_at(pairing->log->paste, "no_registers", "log.no_registers", record.line);
         return;
@@ -213,13 +238,23 @@ static void on_used(struct pairing *pairing, const struct ptxas_message *message
         record.suffix = heading.suffix;
     }
     build_log_add(pairing->log, &record);
+    if (pairing->log->count > count && record.name &&
+        record.figures[FIGURE_SPILL_STORES] == KERNEL_UNKNOWN)
+        pairing->unframed = pairing->log->count;
+}
+
+/* A device function has a compile time of its own only where it is compiled apart from kernels. */
+static void on_time(struct pairing *pairing, const struct ptxas_message *message)
+{
+    (void)message;
+    if (pairing->loose.record.name && pairing->open_count == 0 && !pairing->log->separate_line)
+        pairing->log->separate_line = pairing->loose.record.line;
 }
 
 static void (*const handlers[MESSAGE_TIME + 1])(struct pairing *, const struct ptxas_message *) = {
-    [MESSAGE_ENTRY] = on_entry,
-    [MESSAGE_PROPERTIES] = on_properties,
-    [MESSAGE_FRAME] = on_frame,
-    [MESSAGE_USED] = on_used,
+    [MESSAGE_ENTRY] = on_entry, [MESSAGE_PROPERTIES] = on_properties,
+    [MESSAGE_FRAME] = on_frame, [MESSAGE_USED] = on_used,
+    [MESSAGE_TIME] = on_time,
 };
 
 void ptxas_read(struct build_log *log)
