@@ -65,7 +65,7 @@ const struct error error_table[] = {
      {"There is no device supporting CUDA", "Device Emulation (CPU)", "No CUDA GPUs are available"},
      .cause = QUERY_FAILED},
     {"invalid_device", "error.query_ordinal", {101}},
-    {"device_unavailable", "error.query_busy", {46}, {"CUDA-capable device*busy or unavailable"}},
+    {"device_unavailable", "error.query_busy", {46}, {"all CUDA-capable devices are busy"}},
     {"driver_not_started", "error.query_start", {3}},
     {"driver_stub", "error.query_stub", {34}},
     {"system_not_ready", "error.query_not_ready", {802}},
