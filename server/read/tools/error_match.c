@@ -80,7 +80,8 @@ static void build_index(void)
             index_phrase((struct phrase){error->phrases[i], error});
     for (const struct cuda_code *code = cuda_codes; code < cuda_codes + cuda_code_count; code++)
         if (code->text)
-            index_phrase((struct phrase){code->text, error_of_cuda_code(code->number), code});
+            index_phrase((struct phrase){code->text + strspn(code->text, "_"),
+                                         error_of_cuda_code(code->number), code});
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         index_phrase((struct phrase){forms[i].words, .read = forms[i].read});
 }

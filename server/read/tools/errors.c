@@ -239,12 +239,11 @@ const char *errors_scan_line(const char *line)
 {
     struct error_search search = {line};
     struct error_match match;
-    const char *end = NULL, *symbol_end;
+    const char *known = NULL, *other = NULL, *symbol_end;
 
-    while (error_search_next(&search, &match)) {
-        end = match.end;
-        if (match.evidence == BY_WORDS)
-            return end;
-    }
-    return link_error_missing(line, &symbol_end) ? symbol_end : end;
+    while (!known && error_search_next(&search, &match))
+        *(match.evidence == BY_WORDS ? &known : &other) = match.end;
+    if (link_error_missing(line, &symbol_end) && (!known || symbol_end < known))
+        return symbol_end;
+    return known ? known : other;
 }
