@@ -97,7 +97,13 @@ $(BUILD)/embedded/%.o: $(BUILD)/embedded/%.list scripts/embed.sh server/base/emb
 	scripts/embed.sh embedded_$* $(EMBED_$*) <$< >$(@:.o=.c)
 	$(CC) -Iserver $(CFLAGS) -c $(@:.o=.c) -o $@
 
-$(CORE): $(call objects,$(call sources,base model contract)) $(BUILD)/embedded/locales.o
+$(BUILD)/catalogue.o: data/gpus.csv scripts/catalogue.awk server/model/catalogue.h
+	@mkdir -p $(@D)
+	awk -f scripts/catalogue.awk $< >$(@:.o=.c)
+	$(CC) -Iserver $(CFLAGS) -c $(@:.o=.c) -o $@
+
+$(CORE): $(call objects,$(call sources,base model contract)) $(BUILD)/embedded/locales.o \
+	$(BUILD)/catalogue.o
 $(DAEMON): $(call objects,$(call sources,read answer report daemon)) \
 	$(BUILD)/embedded/static.o $(BUILD)/embedded/schema.o $(BUILD)/embedded/data.o
 $(CORE) $(DAEMON):

@@ -49,8 +49,9 @@ bool answer_gpus(const struct question *question, struct text *out)
     (void)question;
     text_add(out, "{\"gpus\":[");
     for (const struct product *gpu = catalogue; gpu < catalogue + catalogue_count; gpu++)
-        json_text_format(json_text_item(out), "{'name':%s,'compute_capability':%p,'sm_count':%d}",
-                         gpu->name, gpu_capability_to_json(gpu->capability), gpu->sm_count);
+        json_text_format(json_text_item(out), "{'name':%s,'compute_capability':%p,'sm_count':%p}",
+                         gpu->name, gpu_capability_to_json(gpu->capability),
+                         fields_integer_or_null(gpu->sm_count, 0));
     text_add(out, "]}");
     return true;
 }

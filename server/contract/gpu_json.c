@@ -13,7 +13,6 @@
 #include <strings.h>
 
 #define DEVICE_PREFIX "device:"
-#define MAX_LISTED_MATCHES 12
 
 #define LIMIT(member) #member, offsetof(struct arch, member)
 
@@ -96,7 +95,10 @@ static bool read_limits(const json_t *device, struct arch *arch, struct problem 
             return false;
     int usable_shared = arch->shared_per_sm_max - arch->reserved_shared_per_block;
 
-    if (!fields_get(device, "max_shared_per_block_optin") && arch->has_carveout)
+    /* Every GPU with a carveout has an opt-in, so there 0 can only mean that it was not reported.
+     */
+    if (arch->has_carveout &&
+        (!fields_get(device, "max_shared_per_block_optin") || !arch->max_shared_per_block_optin))
         arch->max_shared_per_block_optin = usable_shared;
     /* A GPU that has no opt-in may report its limit as 0. */
     if (arch->max_shared_per_block_optin < arch->max_shared_per_block)
@@ -178,7 +180,7 @@ static bool from_capability(const char *name, int capability, char suffix, struc
 
 static bool refuse_unknown(const char *name, struct problem *problem)
 {
-    const char *names[CATALOGUE_MAX_MATCHES];
+    const char *names[CATALOGUE_MAX_PRODUCTS];
 
     for (size_t i = 0; i < catalogue_count; i++)
         names[i] = catalogue[i].name;
@@ -192,13 +194,13 @@ static bool refuse_ambiguous(const char *name, const struct catalogue_matches *m
 {
     struct text list = {0};
 
-    for (size_t i = 0; i < matches->count && i < MAX_LISTED_MATCHES; i++) {
-        const struct product *product = matches->all[i];
+    for (size_t i = 0; i < matches->count && i < CATALOGUE_MAX_LISTED; i++) {
+        const struct product *product = matches->first[i];
 
         language_add_item(problem->language, product->name, i, matches->count, &list);
         text_add_format(&list, " (%d.%d)", product->capability / 10, product->capability % 10);
     }
-    text_add(&list, matches->count > MAX_LISTED_MATCHES ? " …" : "");
+    text_add(&list, matches->count > CATALOGUE_MAX_LISTED ? " …" : "");
     problem_in_field(problem, "gpu", "ambiguous_gpu",
                      SENTENCE("problem.ambiguous_gpu", TEXT("value", EXCERPT(name)),
                               NUMBER("count", matches->count), TEXT("names", text_string(&list))));

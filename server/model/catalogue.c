@@ -1,105 +1,281 @@
-/* SM counts come from published device reports, the TechPowerUp GPU database and Wikipedia's list
- * of NVIDIA GPUs. Saved links hold these names, so a row may be corrected but never renamed. */
 #include "model/catalogue.h"
 
-const struct product catalogue[] = {
-    {"GeForce 8800 GTX", 10, 16},
-    {"GeForce 8800 GT", 11, 14},
-    {"GeForce GT 240", 12, 12},
-    {"GeForce GTX 280", 13, 30},
-    {"Tesla C1060", 13, 30},
-    {"GeForce GTX 480", 20, 15},
-    {"GeForce GTX 580", 20, 16},
-    {"Tesla C2050", 20, 14},
-    {"Tesla M2090", 20, 16},
-    {"GeForce GTX 460 768 MB", 21, 7},
-    {"GeForce GTX 560 Ti", 21, 8},
-    {"GeForce GTX 680", 30, 8},
-    {"GeForce GTX 770", 30, 8},
-    {"Jetson TK1", 32, 1},
-    {"Tesla K20c", 35, 13},
-    {"Tesla K40m", 35, 15},
-    {"GeForce GTX TITAN", 35, 14},
-    {"GeForce GTX 780 Ti", 35, 15},
-    {"Tesla K80", 37, 13},
-    {"GeForce GTX 750 Ti", 50, 5},
-    {"GeForce GTX 960M", 50, 5},
-    {"GeForce GTX 965M", 52, 8},
-    {"GeForce GTX 960", 52, 8},
-    {"GeForce GTX 970", 52, 13},
-    {"GeForce GTX 980", 52, 16},
-    {"GeForce GTX 980 Ti", 52, 22},
-    {"GeForce GTX TITAN X", 52, 24},
-    {"Tesla M40", 52, 24},
-    {"Tesla M60", 52, 16},
-    {"Jetson TX1", 53, 2},
-    {"Jetson Nano", 53, 1},
-    {"Tesla P100 PCIe 16 GB", 60, 56},
-    {"GeForce GTX 1050 Ti", 61, 6},
-    {"GeForce GTX 1060 6 GB", 61, 10},
-    {"GeForce GTX 1070", 61, 15},
-    {"GeForce GTX 1080", 61, 20},
-    {"GeForce GTX 1080 Ti", 61, 28},
-    {"TITAN Xp", 61, 30},
-    {"Tesla P4", 61, 20},
-    {"Tesla P40", 61, 30},
-    {"Jetson TX2", 62, 2},
-    {"Tesla V100 SXM2 16 GB", 70, 80},
-    {"TITAN V", 70, 80},
-    {"Jetson AGX Xavier 32 GB", 72, 8},
-    {"Jetson Xavier NX 8 GB", 72, 6},
-    {"Tesla T4", 75, 40},
-    {"GeForce GTX 1650", 75, 14},
-    {"GeForce GTX 1660 SUPER", 75, 22},
-    {"GeForce RTX 2060", 75, 30},
-    {"GeForce RTX 2070", 75, 36},
-    {"GeForce RTX 2080", 75, 46},
-    {"GeForce RTX 2080 Ti", 75, 68},
-    {"Quadro RTX 6000", 75, 72},
-    {"A100 SXM4 40 GB", 80, 108},
-    {"A100 SXM4 80 GB", 80, 108},
-    {"A100 PCIe 80 GB", 80, 108},
-    {"A30", 80, 56},
-    {"A10", 86, 72},
-    {"A10G", 86, 80},
-    {"A40", 86, 84},
-    {"RTX A4000", 86, 48},
-    {"RTX A5000", 86, 64},
-    {"RTX A6000", 86, 84},
-    {"GeForce RTX 3050 8 GB", 86, 20},
-    {"GeForce RTX 3060 12 GB", 86, 28},
-    {"GeForce RTX 3060 Ti", 86, 38},
-    {"GeForce RTX 3070", 86, 46},
-    {"GeForce RTX 3080", 86, 68},
-    {"GeForce RTX 3090", 86, 82},
-    {"Jetson AGX Orin 64 GB", 87, 16},
-    {"Jetson Orin NX 16 GB", 87, 8},
-    {"Jetson Orin Nano 8 GB", 87, 8},
-    {"L4", 89, 58},
-    {"L40S", 89, 142},
-    {"RTX 6000 Ada Generation", 89, 142},
-    {"GeForce RTX 4060", 89, 24},
-    {"GeForce RTX 4060 Ti 8 GB", 89, 34},
-    {"GeForce RTX 4070", 89, 46},
-    {"GeForce RTX 4070 Ti", 89, 60},
-    {"GeForce RTX 4080", 89, 76},
-    {"GeForce RTX 4090", 89, 128},
-    {"H100 PCIe 80 GB", 90, 114},
-    {"H100 SXM5 80 GB", 90, 132, "H100 80GB HBM3"},
-    {"H200 SXM 141 GB", 90, 132},
-    {"B200", 100, 148},
-    {"GB200", 100, 152},
-    {"B300", 103, 148},
-    {"Jetson AGX Thor (T5000)", 110, 20},
-    {"GeForce RTX 5060", 120, 30},
-    {"GeForce RTX 5060 Ti 16 GB", 120, 36},
-    {"GeForce RTX 5070", 120, 48},
-    {"GeForce RTX 5070 Ti", 120, 70},
-    {"GeForce RTX 5080", 120, 84},
-    {"GeForce RTX 5090", 120, 170},
-    {"RTX PRO 6000 Blackwell", 120, 188},
-    {"DGX Spark (GB10)", 121, 48},
-};
-const size_t catalogue_count = COUNT_OF(catalogue);
+#include <ctype.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-_Static_assert(COUNT_OF(catalogue) <= CATALOGUE_MAX_MATCHES, "a name may match every product");
+#define MAX_WORDS 12
+#define MAX_NAME_BYTES 128
+#define MAX_NAMES CATALOGUE_MAX_PRODUCTS
+#define MAX_RUNS (16 * MAX_NAMES)
+#define BUCKETS 4096
+
+/* A name's letters and digits in lower case, run together, and where each word starts. */
+struct words {
+    char letters[MAX_NAME_BYTES];
+    uint8_t starts[MAX_WORDS + 1]; /* one more than count: the last is the end */
+    uint8_t count;
+};
+
+enum {
+    KEEP_ALL = 0,
+    DROP_BOARD = 1, /* the memory size and the board words, up to "MIG" */
+    DROP_GRADE = 2, /* the grade words, and all from "MIG" on */
+    DROP_MEMORY = 4
+};
+
+static const char *const idle_words[] = {"nvidia", "geforce",    "tesla",   "gpu", "with",
+                                         "design", "generation", "edition", NULL};
+
+static const char *const board_words[] = {"sxm",  "sxm2",   "sxm3",        "sxm4",  "sxm5", "sxm6",
+                                          "pcie", "nvl",    "hbm2",        "hbm2e", "hbm3", "hbm3e",
+                                          "ac",   "server", "workstation", NULL};
+
+/* A product with one of these is another than the one without: "4070" is no RTX 4070 Ti. */
+static const char *const grade_words[] = {"ti", "super", "laptop", "mobile", "max", "q", "d",
+                                          "v2", "a",     "oem",    "sff",    "mig", NULL};
+
+static bool is_listed(const char *word, const char *const *list)
+{
+    while (*list && (**list != *word || strcmp(word, *list) != 0))
+        list++;
+    return *list != NULL;
+}
+
+/* The length of "80GB" or "768 MB" at the start of the text, or 0. */
+static size_t memory_size_at(const char *text)
+{
+    size_t size = strspn(text, "0123456789");
+
+    if (size == 0)
+        return 0;
+    size += text[size] == ' ';
+    bool unit =
+        text[size] && strchr("GgMm", text[size]) && tolower((unsigned char)text[size + 1]) == 'b';
+    return unit && !isalnum((unsigned char)text[size + 2]) ? size + 2 : 0;
+}
+
+/* A name too long to hold has no words, so that its beginning cannot pass for the whole. */
+static void split(const char *name, unsigned drop, struct words *words)
+{
+    size_t used = 0;
+
+    *words = (struct words){0};
+    if (strlen(name) >= MAX_NAME_BYTES)
+        return;
+    while (*name) {
+        char *word = words->letters + used, *end = word;
+
+        name += drop & (DROP_MEMORY | DROP_BOARD) ? memory_size_at(name) : 0;
+        while (isalnum((unsigned char)*name))
+            *end++ = (char)tolower((unsigned char)*name++);
+        name += *name != '\0';
+        *end = '\0';
+        if (drop && strcmp(word, "mig") == 0) {
+            name = drop & DROP_GRADE ? "" : name;
+            drop &= DROP_GRADE;
+        }
+        if (end == word || is_listed(word, idle_words) ||
+            (drop & DROP_BOARD && is_listed(word, board_words)) ||
+            (drop & DROP_GRADE && is_listed(word, grade_words))) {
+            *word = '\0';
+            continue;
+        }
+        used += (size_t)(end - word);
+        words->count += words->count < MAX_WORDS;
+        words->starts[words->count] = (uint8_t)used;
+    }
+}
+
+/* Whether the word is one of the name's, or several in a row: "4060ti" is in "RTX 4060 Ti". */
+static bool has_word(const struct words *name, const char *word, size_t size)
+{
+    for (size_t first = 0; first < name->count; first++)
+        for (size_t end = first + 1; end <= name->count; end++)
+            if ((size_t)(name->starts[end] - name->starts[first]) == size &&
+                memcmp(name->letters + name->starts[first], word, size) == 0)
+                return true;
+    return false;
+}
+
+/* Every way to write a product, in the catalogue's order. */
+static struct name {
+    struct words words;
+    const struct product *product;
+    bool is_shortened; /* it has lost its memory size */
+    uint16_t grades;   /* a bit for each of its grade words */
+} names[MAX_NAMES];
+static size_t name_count;
+
+/* A hash table from each run of words to the names that hold it, so that a search tries only a few.
+ * Runs count from 1. */
+static struct run {
+    uint16_t name, next;
+} runs[MAX_RUNS];
+static struct bucket {
+    uint16_t first, size;
+} buckets[BUCKETS];
+static pthread_once_t indexed = PTHREAD_ONCE_INIT;
+
+static struct bucket *bucket_of(const struct words *words, size_t first, size_t end)
+{
+    uint32_t hash = 0;
+
+    for (size_t i = words->starts[first]; i < words->starts[end]; i++)
+        hash = hash * 31 + (unsigned char)words->letters[i];
+    return &buckets[hash % BUCKETS];
+}
+
+static void add_name(const struct product *product, const char *text, unsigned drop)
+{
+    if (name_count == MAX_NAMES)
+        abort();
+    struct name *name = &names[name_count];
+
+    *name = (struct name){.product = product, .is_shortened = drop};
+    split(text, drop, &name->words);
+    for (size_t i = 0; grade_words[i]; i++)
+        name->grades |= has_word(&name->words, grade_words[i], strlen(grade_words[i])) << i;
+    name_count += !drop || name->words.count != name[-1].words.count;
+}
+
+static void build_index(void)
+{
+    uint16_t run = 0;
+
+    for (const struct product *each = catalogue; each < catalogue + catalogue_count; each++) {
+        add_name(each, each->name, KEEP_ALL);
+        add_name(each, each->name, DROP_MEMORY);
+        for (const char *at = each->other_names; *at; at += *at == '|') {
+            char other[MAX_NAME_BYTES];
+
+            at += snprintf(other, sizeof other, "%.*s", (int)strcspn(at, "|"), at);
+            add_name(each, other, KEEP_ALL);
+        }
+    }
+    for (size_t i = name_count; i-- > 0;)
+        for (size_t first = 0; first < names[i].words.count; first++)
+            for (size_t end = first + 1; end <= names[i].words.count; end++) {
+                struct bucket *bucket = bucket_of(&names[i].words, first, end);
+
+                if (++run == MAX_RUNS)
+                    abort();
+                runs[run] = (struct run){(uint16_t)i, bucket->first};
+                *bucket = (struct bucket){run, (uint16_t)(bucket->size + 1)};
+            }
+}
+
+static bool is_same(const struct words *typed, const struct name *name)
+{
+    return strcmp(typed->letters, name->words.letters) == 0;
+}
+
+static bool is_same_in_full(const struct words *typed, const struct name *name)
+{
+    return !name->is_shortened && is_same(typed, name);
+}
+
+static bool is_same_slice(const struct words *typed, const struct name *name)
+{
+    return is_same(typed, name) && strstr(name->product->name, " MIG ");
+}
+
+static bool has_all_words(const struct words *typed, const struct name *name)
+{
+    for (size_t i = 0; i < typed->count; i++)
+        if (!has_word(&name->words, typed->letters + typed->starts[i],
+                      (size_t)(typed->starts[i + 1] - typed->starts[i])))
+            return false;
+    return true;
+}
+
+static bool is_same_grade(const struct words *typed, const struct name *name)
+{
+    for (size_t i = 0; name->grades >> i; i++)
+        if (name->grades >> i & 1 && !strstr(typed->letters, grade_words[i]))
+            return false;
+    return has_all_words(typed, name);
+}
+
+/* From strict to loose; the first that finds anything decides. */
+static const struct attempt {
+    bool (*matches)(const struct words *typed, const struct name *name);
+    unsigned drop;
+    bool is_whole;   /* it takes the typed words as one */
+    bool is_certain; /* what it finds is the product itself, not a relative */
+} attempts[] = {
+    {is_same_in_full, KEEP_ALL, true, true},
+    {is_same, KEEP_ALL, true, true},
+    {is_same_grade, KEEP_ALL, false, true},
+    {is_same_slice, DROP_BOARD, true, true},
+    {has_all_words, KEEP_ALL},
+    {is_same, DROP_BOARD | DROP_GRADE, true},
+    {is_same_grade, DROP_BOARD | DROP_GRADE},
+    {has_all_words, DROP_BOARD | DROP_GRADE},
+};
+
+/* A product's names come one after another, and `product` holds the last one added. */
+static void add_match(struct catalogue_matches *matches, const struct product *product)
+{
+    if (matches->product == product)
+        return;
+    bool is_first = matches->count == 0;
+
+    matches->capability =
+        is_first || matches->capability == product->capability ? product->capability : 0;
+    matches->sm_count = is_first || matches->sm_count == product->sm_count ? product->sm_count : 0;
+    if (matches->count < CATALOGUE_MAX_LISTED)
+        matches->first[matches->count] = product;
+    matches->count++;
+    matches->product = product;
+}
+
+static void try_attempt(const struct attempt *attempt, const struct words *typed,
+                        struct catalogue_matches *matches)
+{
+    const struct bucket *rarest = bucket_of(typed, 0, attempt->is_whole ? typed->count : 1);
+
+    for (size_t i = 1; !attempt->is_whole && i < typed->count; i++) {
+        const struct bucket *bucket = bucket_of(typed, i, i + 1);
+
+        rarest = bucket->size < rarest->size ? bucket : rarest;
+    }
+    for (size_t run = rarest->first; run; run = runs[run].next)
+        if (attempt->matches(typed, &names[runs[run].name]))
+            add_match(matches, names[runs[run].name].product);
+}
+
+bool catalogue_is_cut(const char *name)
+{
+    size_t size = strlen(name);
+
+    return size > 3 && strcmp(name + size - 3, "...") == 0;
+}
+
+void catalogue_match(const char *name, struct catalogue_matches *matches)
+{
+    struct words typed;
+
+    pthread_once(&indexed, build_index);
+    *matches = (struct catalogue_matches){0};
+    split(name, KEEP_ALL, &typed);
+    if (catalogue_is_cut(name)) {
+        for (size_t i = 0; i < name_count && typed.count > 0; i++)
+            if (strncmp(names[i].words.letters, typed.letters, typed.starts[typed.count]) == 0)
+                add_match(matches, names[i].product);
+        matches->product = NULL;
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(attempts) && matches->count == 0; i++) {
+        if (i > 0 && attempts[i].drop != attempts[i - 1].drop)
+            split(name, attempts[i].drop, &typed);
+        if (typed.count > 0)
+            try_attempt(&attempts[i], &typed, matches);
+        if (matches->count != 1 || !attempts[i].is_certain)
+            matches->product = NULL;
+        if (!attempts[i].is_certain)
+            matches->sm_count = 0;
+    }
+}

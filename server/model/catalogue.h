@@ -1,4 +1,4 @@
-/* GPUs by product name. */
+/* GPUs by product name. The build makes the table from data/gpus.csv. */
 #pragma once
 
 #include "base/common.h"
@@ -6,23 +6,28 @@
 struct product {
     const char *name;
     int capability;
-    int sm_count;
-    const char *driver_name; /* where the driver prints something that the name does not match */
+    int sm_count;            /* 0 where the name does not decide it */
+    const char *other_names; /* separated by '|' */
 };
 
 extern const struct product catalogue[];
 extern const size_t catalogue_count;
 
-#define CATALOGUE_MAX_MATCHES 128
+#define CATALOGUE_MAX_PRODUCTS 1024
+#define CATALOGUE_MAX_LISTED 12
 
 struct catalogue_matches {
     const struct product *product; /* set when the name is one product's */
     int capability;                /* set when all that match share one, else 0 */
-    const struct product *all[CATALOGUE_MAX_MATCHES];
+    int sm_count;                  /* the same, and 0 for a variant that the catalogue lacks */
+    const struct product *first[CATALOGUE_MAX_LISTED];
     size_t count;
 };
 
 /* Matches a name as people and drivers write it. Case, punctuation and vendor words are ignored.
- * An exact name wins over whole words. A variant that the catalogue lacks (a laptop part, another
- * board) gives its capability alone, since its SM count may differ. */
+ * An exact name wins over whole words, and one that ends in "..." fits all that start so. A variant
+ * that the catalogue lacks (another board, a MIG slice) gives its capability alone. */
 void catalogue_match(const char *name, struct catalogue_matches *matches);
+
+/* Whether the name ends in "...", as a long one does in nvidia-smi's table. */
+bool catalogue_is_cut(const char *name);

@@ -18,6 +18,17 @@ const JOINED = { '［': '[\u2060', '＊': '\u2060*', '＠': '@\u2060' };
 const CORRECTIONS = [
   // "too many resources" also gives the GPU's own limit, and names launch bounds as a cause.
   { at: /errors-mixed\.txt.* > body\.diagnoses\.3\.message$/, reworded: true },
+  // The catalogue has grown, so more names match, another is the nearest, and 8.6 has a larger card.
+  { was: 'nearest name is TITAN V,', now: 'nearest name is Orin,' },
+  { was: 'sm_86 (GeForce RTX 3090)', now: 'sm_86 (GeForce RTX 3090 Ti)' },
+  { was: 'matches 4 GPUs', now: 'matches 8 GPUs' },
+  { was: '匹配到 4 款', now: '匹配到 8 款' },
+  {
+    was: /(?<=TITAN \(3\.5\)(, |、))/,
+    now: 'GeForce GTX TITAN Black (3.5)$1GeForce GTX TITAN Z (3.5)$1',
+  },
+  { was: ' and TITAN V (7.0)', now: ', TITAN X (Pascal) (6.1), TITAN V (7.0) and TITAN RTX (7.5)' },
+  { was: '、TITAN V (7.0)', now: '、TITAN X (Pascal) (6.1)、TITAN V (7.0)、TITAN RTX (7.5)' },
   // A profile does not say whether a kernel spills, and the summary no longer implies that it does.
   { at: / profiled kernels > body\.(summary|og:description|lines)$/, reworded: true },
   { at: /^GET shares\?.* body\.shares\.2\.summary$/, reworded: true },
@@ -38,6 +49,12 @@ const CORRECTIONS = [
   // A run from a later release can now be imported.
   { was: ', from this release or an earlier one.', now: '.' },
 ];
+
+// "a100" meant sm_80, and now names the card, with its SMs. The replay asks for what it meant.
+function asItMeant(request) {
+  if (!request.base64) return request;
+  return { ...request, base64: btoa(atob(request.base64).replaceAll('"a100"', '"sm_80"')) };
+}
 
 const recording = new URL('../fixtures/released/0e30d1c.json.gz', import.meta.url);
 const used = new Set();
@@ -134,7 +151,7 @@ for (const [worker, exchanges] of Object.entries(
     t.after(daemon.stop);
     const found = [];
     for (const { name, request, reply } of exchanges) {
-      const actual = await daemon.send(request);
+      const actual = await daemon.send(asItMeant(request));
       for (const part of Object.keys(reply)) {
         found.push(...differences(`${name} > ${part}`, reply[part], actual[part]));
       }
