@@ -18,6 +18,11 @@ static bool read_defaults(const struct question *question, struct paste_defaults
         return false;
     *defaults = (struct paste_defaults){launch_defaults, gpu.arch.capability, gpu.suffix,
                                         question->charset};
+    struct launch given = launch_all_unset();
+
+    if (!launch_part_from_json(question->input, &given, question->problem))
+        return false;
+    defaults->has_registers = given.registers != LAUNCH_UNSET;
     return launch_part_from_json(question->input, &defaults->launch, question->problem);
 }
 

@@ -98,6 +98,16 @@ static void explain_difference(struct comparison *comparison)
         say(comparison, PHRASE("ncu.unexplained"));
 }
 
+/* The sentence that asks for what a comparison lacks, and for nothing else. */
+static const char *what_is_missing(const struct kernel *kernel)
+{
+    if (kernel->profile.occupancy == KERNEL_UNKNOWN)
+        return "ncu.no_figure";
+    if (kernel->launch.threads != KERNEL_UNKNOWN)
+        return "ncu.no_gpu";
+    return arch_find(kernel->capability) ? "ncu.no_block" : "ncu.no_result";
+}
+
 /* Returns whether the figures agree, as JSON. */
 static json_t *compare(struct comparison *comparison)
 {
@@ -107,8 +117,7 @@ static json_t *compare(struct comparison *comparison)
     if (profile->occupancy == KERNEL_UNKNOWN || !result ||
         !kernel_gpu(comparison->kernel, &comparison->gpu)) {
         say(comparison,
-            SENTENCE(profile->occupancy == KERNEL_UNKNOWN ? "ncu.no_figure" : "ncu.no_result",
-                     NUMBER("theirs", profile->occupancy)));
+            SENTENCE(what_is_missing(comparison->kernel), NUMBER("theirs", profile->occupancy)));
         return json_null();
     }
     double ours = (double)result->warps_per_sm / arch_max_warps(&comparison->gpu.arch);

@@ -20,6 +20,7 @@ struct paste {
     json_t *warning_counts; /* by code */
     int capability; /* of the GPU that the user named, or else of the pasted devices; 0 if none */
     bool is_cut_short;
+    bool has_default_registers; /* so a reader may add a kernel without them */
 };
 
 /* End it with paste_free. */

@@ -14,8 +14,10 @@ void build_log_settle(struct kernel *kernel);
 line_scanner ncu_scan_line;
 void ncu_read(struct paste *paste);
 
-line_scanner device_query_scan_line;
+/* deviceQuery's report, and the lines in which other tools name a GPU. */
+line_scanner device_query_scan_line, device_banners_scan_line;
 void device_query_read(struct paste *paste);
+void device_banners_read(struct paste *paste);
 
 line_scanner errors_scan_line;
 void errors_read(struct paste *paste);

@@ -3,6 +3,13 @@
 #include "read/readers.h"
 #include "read/text/load.h"
 
+/* deviceQuery says the most about a GPU, so its report goes first. */
+static void read_devices(struct paste *paste)
+{
+    device_query_read(paste);
+    device_banners_read(paste);
+}
+
 const struct source sources[SOURCE_COUNT] = {
     [SOURCE_PTXAS] = {"ptxas", .scan_line = ptxas_scan_line, build_log_read},
     [SOURCE_NVLINK] = {"nvlink", .settle = build_log_settle}, /* read as ptxas is */
@@ -10,7 +17,8 @@ const struct source sources[SOURCE_COUNT] = {
                           .settle = build_log_settle},
     [SOURCE_ERRORS] = {.scan_line = errors_scan_line, errors_read, .reads_last = true},
     [SOURCE_NCU] = {"ncu", .scan_line = ncu_scan_line, ncu_read, .knows_profile = true},
-    [SOURCE_DEVICE_QUERY] = {.scan_line = device_query_scan_line, device_query_read},
+    [SOURCE_DEVICE_BANNERS] = {.scan_line = device_banners_scan_line, read_devices},
+    [SOURCE_DEVICE_QUERY] = {.scan_line = device_query_scan_line, read_devices},
 };
 
 bool source_find(const char *name, enum source_id *id)
@@ -124,6 +132,7 @@ bool paste_read(struct paste *paste, const char *bytes, size_t size,
     const bool was_cut_short = paste->is_cut_short;
     struct line_formats formats = {0};
 
+    paste->has_default_registers = defaults->has_registers;
     if (whole ? !whole->read_bytes(paste, bytes, size, problem)
               : !load_lines(paste, bytes, size, defaults->charset, &formats, problem))
         return false;

@@ -33,6 +33,7 @@ struct paste_defaults {
     int capability;       /* 0 for none */
     char suffix;
     const char *charset; /* of the bytes, as iconv names it; NULL for UTF-8 */
+    bool has_registers;  /* the user gave them */
 };
 
 /* Adds what one file holds to the paste; call it again for each further file. It does all but

@@ -123,8 +123,10 @@ static bool settle_capability(struct draft *draft)
         if (!arch_find(draft->capability))
             warn(draft, "nearest_rules", "query.nearest_rules", "");
     } else if (major == EMULATOR_MAJOR || !draft->named.capability) {
-        warn(draft, "device_left_out",
-             major == EMULATOR_MAJOR ? "query.emulation" : "query.no_capability", "");
+        const char *name = fields_get_text(device, "name");
+        const char *key = name && catalogue_is_cut(name) ? "query.cut_name" : "query.no_capability";
+
+        warn(draft, "device_left_out", major == EMULATOR_MAJOR ? "query.emulation" : key, "");
     } else {
         draft->capability = draft->named.capability;
         infer(draft, "compute_capability", gpu_capability_to_json(draft->capability));
@@ -187,24 +189,10 @@ static void settle_warp_size(struct draft *draft)
     expect(draft, "warp_size", WARP_SIZE, size > WARP_SIZE ? "query.foreign" : "query.contradicts");
 }
 
-/* A GTX 1050 matches the catalogue's 1050 Ti, but has fewer SMs. */
-static int sm_count_by_name(const struct draft *draft)
-{
-    static const char *const variants[] = {" Ti", " SUPER"};
-    const struct product *product = draft->named.product;
-    const char *name = fields_get_text(draft->device, "name");
-
-    if (!product || product->capability != draft->capability)
-        return 0;
-    for (size_t i = 0; i < COUNT_OF(variants); i++)
-        if (strstr(product->name, variants[i]) && !strcasestr(name, variants[i]))
-            return 0;
-    return product->sm_count;
-}
-
 static void settle_sm_count(struct draft *draft)
 {
-    int64_t printed = number_of(draft->device, "sm_count"), known = sm_count_by_name(draft);
+    int64_t printed = number_of(draft->device, "sm_count");
+    int64_t known = draft->named.capability == draft->capability ? draft->named.sm_count : 0;
     bool is_alone = !json_object_get(draft->device, "cores");
 
     if (known && (!printed || (is_alone && (printed == known / 10 || printed == known / 100))))

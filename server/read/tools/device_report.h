@@ -1,4 +1,4 @@
-/* What deviceQuery printed about one GPU, and how that becomes a device. */
+/* What a tool printed about one GPU, and how that becomes a device. */
 #pragma once
 
 #include "read/paste.h"

@@ -9,6 +9,7 @@
 
 #define SEPARATORS ",;"
 #define TITLES_WITHOUT_SEPARATORS "Host Name Kernel Name"
+#define MIN_CELLS_OF_A_KIND 3
 #define MAX_CELL_BYTES 128 /* of any that is read, but for the kernel's name */
 
 static const char *const titles[COLUMN_COUNT] = {
@@ -321,10 +322,28 @@ bool ncu_csv_read(struct paste *paste, struct ncu_csv *reader, const struct line
         return true;
     if (!is_row(layout, row, width))
         return false;
+    if (layout->places[COLUMN_METRIC] && strstr(line->text, NCU_CHART_TITLE))
+        return true;
     if (width > layout->width || !(layout->places[COLUMN_METRIC] ? read_details : read_raw)(
                                      paste, reader, row, line->number))
         paste_warn_at(paste, "profile_misaligned", "paste.profile_misaligned", line->number);
     return true;
+}
+
+/* Columns in another order may start a row with anything. Unlike the rest of a wrapped row or
+ * header, it has whole cells with both names and numbers. */
+static bool is_whole_row(const char *line)
+{
+    int names = 0, numbers = 0;
+
+    while (*line == '"') {
+        names += isalpha((unsigned char)line[1]) != 0;
+        numbers += isdigit((unsigned char)line[1]) != 0;
+        if (!(line = closing_quote(line + 1)))
+            return false;
+        line += 1 + (line[1] == ',' || line[1] == ';');
+    }
+    return !*line && min_of(names, numbers) >= MIN_CELLS_OF_A_KIND;
 }
 
 const char *ncu_csv_scan_line(const char *line)
@@ -333,7 +352,7 @@ const char *ncu_csv_scan_line(const char *line)
     static const char *const bare[] = {"#,#,@,", "#;#;", NULL};
     const char *end = line;
 
-    if (pattern_match_any(line, quoted)) {
+    if (pattern_match_any(line, quoted) || is_whole_row(line)) {
         for (const char *at = line; *at == '"' && (at = strchr(at + 1, '"')); at++) {
             end = ++at;
             if (*at != ',' && *at != ';')

@@ -45,6 +45,8 @@ static const struct {
                                  DEMAND(KIND_PREFERENCE, PREFER_NONE, PREFER_EQUAL)},
     [METRIC_BARRIERS] = {NULL, "launch__barrier_count", DEMAND(KIND_COUNT, 0, INT32_MAX)},
     [METRIC_SM_COUNT] = {"# SMs", "launch__sm_count", DEMAND(KIND_COUNT, 1, MAX_SM_COUNT)},
+    [METRIC_DEVICE_SM_COUNT] = {NULL, "device__attribute_multiprocessor_count",
+                                DEMAND(KIND_COUNT, 1, MAX_SM_COUNT)},
     [METRIC_MAJOR] = {NULL, "device__attribute_compute_capability_major",
                       DEMAND(KIND_COUNT, 1, 99)},
     [METRIC_MINOR] = {NULL, "device__attribute_compute_capability_minor", DEMAND(KIND_COUNT, 0, 9)},

@@ -13,6 +13,7 @@ enum metric {
     METRIC_CACHE_PREFERENCE,
     METRIC_BARRIERS,
     METRIC_SM_COUNT,
+    METRIC_DEVICE_SM_COUNT, /* a launch may have been given fewer */
     METRIC_MAJOR,
     METRIC_MINOR,
     METRIC_DEVICE, /* read as the compute capability of the device that is named */

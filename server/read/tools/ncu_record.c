@@ -113,6 +113,8 @@ static struct kernel kernel_of(struct paste *paste, const struct record *record)
     kernel.launch.cache_preference = value_of(record, METRIC_CACHE_PREFERENCE);
     kernel.launch.barriers = value_of(record, METRIC_BARRIERS);
     kernel.launch.sm_count = value_of(record, METRIC_SM_COUNT);
+    if (kernel.launch.sm_count == KERNEL_UNKNOWN)
+        kernel.launch.sm_count = value_of(record, METRIC_DEVICE_SM_COUNT);
     kernel.profile.occupancy = fraction_of(record, METRIC_OCCUPANCY);
     kernel.profile.achieved_occupancy = fraction_of(record, METRIC_ACHIEVED_OCCUPANCY);
     for (int resource = 0; resource < RESOURCE_COUNT; resource++)
@@ -172,7 +174,7 @@ static bool is_profile(const struct record *record)
 static void add_launch(struct paste *paste, const struct record *record)
 {
     warn_of_doubts(paste, record);
-    if (!record->figures[METRIC_REGISTERS].is_valid) {
+    if (!record->figures[METRIC_REGISTERS].is_valid && !paste->has_default_registers) {
         warn(paste, "profile_no_registers", "paste.profile_no_registers", record->line,
              METRIC_REGISTERS);
         return;

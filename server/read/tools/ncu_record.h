@@ -4,6 +4,10 @@
 #include "read/paste.h"
 #include "read/tools/ncu_metrics.h"
 
+/* --print-details all prints charts as tables with such a title, whose axes have metrics' labels.
+ */
+#define NCU_CHART_TITLE "Impact of Varying"
+
 /* Part of a line. */
 struct span {
     const char *text;

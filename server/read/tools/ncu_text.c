@@ -104,6 +104,7 @@ static bool read_header(struct paste *paste, struct ncu_text *reader, const stru
         header.capability = reader->device_capability;
     ncu_record_finish(paste, &reader->record);
     reader->record = header;
+    reader->is_in_chart = false;
     return true;
 }
 
@@ -152,6 +153,9 @@ static bool read_row(struct paste *paste, struct ncu_text *reader, const char **
 
     if (!is_row && !figure.is_valid)
         return false; /* a sentence that starts like a label */
+    if (reader->is_in_chart &&
+        (metric <= METRIC_DYNAMIC_SHARED || reader->record.figures[metric].line))
+        return true;
     figure.line = line;
     figure.is_raw = is_raw;
     ncu_record_add(paste, &reader->record, metric, figure);
@@ -166,6 +170,8 @@ void ncu_text_read(struct paste *paste, struct ncu_text *reader, const struct li
 
     if (text_starts_with(at, "--------")) {
         reader->has_rules = true;
+    } else if (strstr(at, NCU_CHART_TITLE) || text_starts_with(at, "Section:")) {
+        reader->is_in_chart = strstr(at, NCU_CHART_TITLE);
     } else if (!read_device_heading(reader, at) && !read_header(paste, reader, line)) {
         /* A table copied from the window has two metrics to a line. */
         while (read_row(paste, reader, &at, line->number))
