@@ -1,25 +1,16 @@
 // The last ten minutes of each GPU's readings. They are kept in the tab, so they outlast a reload.
-import { root } from '../../lib/address.js';
+import { keep, recall } from '../../lib/tab-storage.js';
 
 export const WINDOW_MS = 600_000;
 /** Readings further apart than this have a gap between them. */
 export const GAP_MS = 8000;
 /** The daemon gives one reading to all who ask within about a second. */
 const SAME_READING_MS = 500;
-const STORAGE_KEY = `warpfit.samples:${root.pathname}`;
 
 /** @typedef {{at: number, memory_used_bytes: number | null, load_percent: number | null}} Sample */
 
-/** @returns {Record<string, Sample[]>} by the GPU's UUID */
-function stored() {
-  try {
-    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? '{}');
-  } catch {
-    return {};
-  }
-}
-
-let samples = stored();
+/** @type {Record<string, Sample[]>} by the GPU's UUID */
+let samples = recall('samples') ?? {};
 
 /** @param {Api.Device} device */
 export const samplesOf = ({ uuid }) => samples[String(uuid)] ?? [];
@@ -38,9 +29,5 @@ function extended(device, now) {
 export function record(devices) {
   const now = Date.now();
   samples = Object.fromEntries(devices.map((device) => [device.uuid, extended(device, now)]));
-  try {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(samples));
-  } catch {
-    // Where storage is blocked, the charts start again after a reload.
-  }
+  keep('samples', samples);
 }

@@ -6,6 +6,16 @@ import { say, time } from '../../lib/sentences.js';
 import { drawHierarchy } from './hierarchy.js';
 import { laterNote, partOf, RECORDED, savedRuns, withLaterProbes } from './selection.js';
 
+/** @param {Api.Run} run @param {boolean} isLatest whether it is one of a GPU's latest runs, each of its own date */
+function drawNotes({ source, created_at, later_run, conclusive }, isLatest) {
+  const notes = [
+    isLatest && source === 'measured' && html('small', {}, time(created_at)),
+    later_run && html('small', { class: 'warning' }, laterNote(later_run)),
+    conclusive === false && html('small', { class: 'warning' }, say('page.probes.inconclusive')),
+  ];
+  return notes.map((note) => note && html('div', {}, note));
+}
+
 /** @param {Api.Probe} probe @param {RunSelection} selection */
 function drawAnswer({ name, title, question }, selection) {
   const run = partOf(selection, name);
@@ -19,13 +29,7 @@ function drawAnswer({ name, title, question }, selection) {
     { probe: name, run: savedRuns() ?? run?.id ?? null },
     { class: run ? 'card found' : 'card found lacking', title: question },
     html('h3', {}, title),
-    !selection.run &&
-      run?.source === 'measured' &&
-      html('div', {}, html('small', {}, time(run.created_at))),
-    run?.later_run &&
-      html('div', {}, html('small', { class: 'warning' }, laterNote(run.later_run))),
-    run?.conclusive === false &&
-      html('small', { class: 'warning' }, say('page.probes.inconclusive')),
+    run && drawNotes(run, !selection.run),
     html(
       'p',
       { class: run?.error ? 'error' : 'muted' },
