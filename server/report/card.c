@@ -221,7 +221,7 @@ static bool lacks_code(const json_t *report)
 static void add_foot(struct text *out, const struct language *language, const json_t *report,
                      size_t lines, bool is_note_cut)
 {
-    const char *keys[3];
+    const char *keys[4];
     struct text parts = {0}, sentence = {0};
     size_t count = 0;
 
@@ -229,6 +229,8 @@ static void add_foot(struct text *out, const struct language *language, const js
         keys[count++] = "format.lacks_note";
     if (lacks_code(report))
         keys[count++] = "format.lacks_code";
+    if (value_at(report, "table"))
+        keys[count++] = "format.lacks_table";
     if (lines > 0)
         keys[count++] = "format.lacks_lines";
     for (size_t i = 0; i < count; i++) {
