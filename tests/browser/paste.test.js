@@ -131,7 +131,7 @@ pageTest(
     await press(page, 'Read this text');
     await page.getByRole('alert').getByText('-Xptxas -v').waitFor();
     await page.goBack();
-    await sees(page, '1 error explained');
+    await sees(page, '1 diagnosis');
 
     const address = page.url();
     await page.locator('.paste > .paste-box').evaluate((target) => {
