@@ -4,7 +4,7 @@ import { api, Problem } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { whyNoProbes } from '../../parts/host.js';
-import { messageOf } from '../../parts/widgets.js';
+import { messageAt, messageOf } from '../../parts/widgets.js';
 
 /** @param {Api.Probe} probe @param {Api.Probe['parameters'][number]} parameter */
 function createParameter(probe, { name, description, default: fallback }) {
@@ -70,7 +70,7 @@ export function createRunForm(probe, host) {
   function showError(error) {
     const faulty = rows.find(({ name }) => error instanceof Problem && error.field === name);
     for (const row of rows) {
-      fill(row.error, row === faulty && messageOf(error));
+      fill(row.error, row === faulty && error instanceof Problem && messageAt(error, row.input));
       row.input.ariaInvalid = String(row === faulty);
     }
     fill(failure, Boolean(error) && !faulty && messageOf(error));
