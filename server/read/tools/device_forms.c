@@ -29,7 +29,7 @@ static const char *const at_line_start[] = {
     "GPU %i: %k", "GPU models and configuration: %k", "id %i b'%n'", "Selected Device: %n",
     "Compute Capability: %c", "compute capability: %c", "SMs: %s", NULL};
 
-/* Each is looked for only in a line that holds its mark. */
+/* Each is looked for only in a line that holds its mark, and ':' or '='. */
 static const struct {
     const char *mark, *forms[8];
 } anywhere[] = {
@@ -170,6 +170,8 @@ const char *device_form_read(const char *line, const char *at, struct mention *m
     for (const char *const *form = at_line_start; at == line && *form && !end; form++)
         if (**form == first && (first != '%' || strchr(at, '|')))
             end = match(at, *form, mention);
+    if (!strchr(at, ':') && !strchr(at, '='))
+        return end;
     for (size_t i = 0; i < COUNT_OF(anywhere) && !end; i++)
         if (strstr(at, anywhere[i].mark))
             for (const char *const *form = anywhere[i].forms; *form && !end; form++)
