@@ -10,6 +10,8 @@ SQLite        3.34   sqlite3.h        SQLITE_VERSION
 Jansson       2.13   jansson.h        JANSSON_VERSION
 Nettle        3.4    nettle/version.h NETTLE_VERSION_MAJOR . NETTLE_VERSION_MINOR
 libunistring  0.9.9  unistring/version.h _LIBUNISTRING_VERSION
+libzstd       1.4    zstd.h           ZSTD_VERSION_MAJOR . ZSTD_VERSION_MINOR
+liblz4        1.8    lz4.h            LZ4_VERSION_MAJOR . LZ4_VERSION_MINOR
 '
 read -ra compiler <<<"${CC:-cc} ${CPPFLAGS:-}"
 

@@ -15,7 +15,7 @@ test-versions: test-versions-oldest test-versions-newest
 test-versions-%: $(NODE_MODULES)
 	@$(call fetch,$*) && $$env/bin/x86_64-conda-linux-gnu-gcc --version | head -n 1 && \
 		$(conda_make) BUILD=$(BUILD)/$* NVCC= WERROR=1 $(BUILD)/$*/warpfit && \
-		$(call run_with,$(BUILD)/$*,sqlite3 microhttpd jansson nettle unistring,$(wildcard tests/api/*.test.js))
+		$(call run_with,$(BUILD)/$*,sqlite3 microhttpd jansson nettle unistring elf dw zstd lz4,$(wildcard tests/api/*.test.js))
 
 # Quick enough for CI: this host's objects are linked again, and only storage is tested.
 STORAGE_TESTS := $(wildcard $(patsubst %,tests/api/%.test.js,durability metrics run-files runs shares))

@@ -16,6 +16,10 @@ build sqlite3.h         libsqlite3-dev    sqlite-devel        sqlite        sqli
 build nettle/sha2.h     nettle-dev        nettle-devel        nettle        libnettle-devel
 build zlib.h            zlib1g-dev        zlib-devel          zlib          zlib-devel
 build unistr.h          libunistring-dev  libunistring-devel  libunistring  libunistring-devel
+build libelf.h          libelf-dev        elfutils-libelf-devel libelf      libelf-devel
+build elfutils/libdw.h  libdw-dev         elfutils-devel      libelf        libdw-devel
+build zstd.h            libzstd-dev       libzstd-devel       zstd          libzstd-devel
+build lz4.h             liblz4-dev        lz4-devel           lz4           liblz4-devel
 run   c++filt           binutils          binutils            binutils      binutils
 run   rsvg-convert      librsvg2-bin      librsvg2-tools      librsvg       rsvg-convert
 run   fc-list           fontconfig        fontconfig          fontconfig    fontconfig

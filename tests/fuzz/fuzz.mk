@@ -12,7 +12,7 @@ fuzz:
 fuzz-all: $(FUZZ_TARGETS:%=fuzz-one-%)
 
 $(BUILD)/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(BUILD)/obj/tests/fuzz/support.o $(DAEMON) $(CORE)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(CORE_LIBS) -o $@
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(READER_LIBS) $(CORE_LIBS) -o $@
 
 # What a run finds is kept for the next. An input that fails is written beside the program.
 fuzz-one-%: $(BUILD)/%_fuzz
