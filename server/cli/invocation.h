@@ -1,0 +1,51 @@
+/* What was typed on the command line, once it has been checked against the tables. */
+#pragma once
+
+#include "base/language.h"
+
+enum exit_status {
+    EXIT_FINE,
+    EXIT_FAILED,   /* a check, or a launch that cannot run */
+    EXIT_BAD_INPUT /* also bad usage, and output that could not be written */
+};
+
+/* The rows of the table in options.c. */
+enum option_id {
+    OPTION_LISTEN,
+    OPTION_DB,
+    OPTION_PUBLIC_URL,
+    OPTION_TOKEN_FILE,
+    OPTION_READ_ONLY,
+    OPTION_BASELINE,
+    OPTION_NO_SPILLS,
+    OPTION_MAX_REGISTERS,
+    OPTION_MIN_OCCUPANCY,
+    OPTION_RULES,
+    OPTION_GPU,
+    OPTION_KERNEL,
+    OPTION_THREADS,
+    OPTION_DYNAMIC_SHARED,
+    OPTION_ALL,
+    OPTION_FORMAT,
+    OPTION_SERVE,
+    OPTION_LANG,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+};
+
+enum output_format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_MD,
+    FORMAT_CSV
+};
+
+struct invocation {
+    const char *options[OPTION_COUNT]; /* NULL unless given; "" for one that takes no value */
+    char **operands;
+    size_t operand_count;
+    char **program; /* what follows --, for a command that takes it; ends with NULL */
+    const struct language *language;
+    enum output_format format;
+};

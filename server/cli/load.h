@@ -1,0 +1,15 @@
+/* From paths on the command line to a list of kernels. */
+#pragma once
+
+#include "cli/invocation.h"
+#include "read/paste.h"
+
+/* Reads files, folders or "-" under --gpu, --threads, --dynamic-shared and --kernel. False after
+ * it has said why not. Either way, end the paste with paste_free. Kernels have no display_name
+ * until they are demangled, and the paste's warnings are left to the caller. */
+bool load_paths(const struct invocation *call, char *const *paths, size_t count,
+                struct paste *paste);
+
+/* The same for two sides of a comparison, where --kernel need only match on one. */
+bool load_sides(const struct invocation *call, const char *old_path, char *const *new_paths,
+                size_t new_count, struct paste *old, struct paste *new);

@@ -1,0 +1,25 @@
+/* Standard output, which takes results, and standard error, which takes all else. */
+#pragma once
+
+#include "cli/invocation.h"
+#include "report/sheet.h"
+
+/* A sheet for --format text or md that suits standard output, and appends to `out`. */
+struct sheet output_sheet(const struct invocation *call, struct text *out);
+
+/* Writes the text to standard output and empties it. False once any output has been lost. */
+bool output_write(struct text *text);
+
+/* The status to exit with, given the command's. A reader that stopped early changes nothing. */
+int output_finish(const struct language *language, int status);
+
+/* Each writes one line to standard error, and returns EXIT_BAD_INPUT. */
+int output_error(const char *message);
+int output_refuse(const struct language *language, const struct sentence *sentence);
+
+/* Writes each of a list of {message} to standard error. */
+void output_warnings(const struct language *language, const json_t *warnings);
+
+/* Shows how far the work is, on a terminal and once it has taken a while. Safe from any thread. */
+void output_progress(const char *label, size_t done, size_t total);
+void output_end_progress(void);

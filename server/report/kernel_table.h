@@ -1,0 +1,19 @@
+/* Kernels as a table on a sheet, or as CSV. Both take their columns from kernel_columns.c. */
+#pragma once
+
+#include "read/kernel.h"
+#include "report/sheet.h"
+
+/* Appends a row for sheet_table to `rows`, and returns it, borrowed, for notes to be appended.
+ * Either kernel may be NULL. With both, a figure that differs reads "32 → 40". */
+json_t *kernel_table_add_row(json_t *rows, const struct language *language,
+                             const struct kernel *before, const struct kernel *after);
+
+/* Writes such rows, and takes the reference. */
+void kernel_table_write(const struct sheet *sheet, json_t *rows);
+
+/* Append cells with commas between them, and no line ending. Names start with the prefix, and a
+ * NULL kernel has empty cells. */
+void kernel_csv_add_head(const char *prefix, struct text *out);
+void kernel_csv_add_cells(const struct language *language, const struct kernel *kernel,
+                          struct text *out);
