@@ -8,6 +8,60 @@
 #include "read/kernel_json.h"
 #include "read/sources.h"
 
+void kernel_say_next_block(const struct language *language, const struct verdict *verdict,
+                           struct text *out)
+{
+    const struct launch *from = &verdict->scenario.launch, *to = &verdict->next_launch;
+    const struct {
+        int64_t saved;
+        const char *key;
+    } cuts[] = {
+        {from->registers - to->registers, "kernels.fewer_registers"},
+        {from->static_shared + launch_dynamic_bytes(from) - to->static_shared -
+             launch_dynamic_bytes(to),
+         "kernels.fewer_bytes"},
+        {from->barriers - to->barriers, "kernels.fewer_barriers"},
+    };
+    size_t count = 0, said = 0;
+    int64_t total = 0;
+    struct text list = {0};
+
+    for (size_t i = 0; i < COUNT_OF(cuts); i++)
+        count += cuts[i].saved > 0;
+    for (size_t i = 0; i < COUNT_OF(cuts); i++) {
+        if (cuts[i].saved <= 0)
+            continue;
+        total += cuts[i].saved;
+        language_add_item(language, "", said++, count, &list);
+        language_say(language, SENTENCE(cuts[i].key, NUMBER("n", cuts[i].saved)), &list);
+    }
+    int gained = verdict->next_blocks - verdict->result.blocks_per_sm;
+
+    language_say(language,
+                 SENTENCE(gained == 1 ? "kernels.gains_block" : "kernels.gains_blocks",
+                          TEXT("cuts", text_string(&list)), NUMBER("total", total),
+                          NUMBER("n", gained)),
+                 out);
+    text_free(&list);
+}
+
+static void add_next_block(const struct language *language, const struct verdict *verdict,
+                           struct text *out)
+{
+    struct text message = {0};
+
+    if (!verdict->has_next_block) {
+        text_add(out, "null");
+        return;
+    }
+    kernel_say_next_block(language, verdict, &message);
+    json_text_format(out, "{'changes':%p,'blocks_per_sm':%d,'near':%p,'message':%s}",
+                     launch_changes_to_json(&verdict->scenario.launch, &verdict->next_launch),
+                     verdict->next_blocks, json_boolean(verdict->is_near_cliff),
+                     text_string(&message));
+    text_free(&message);
+}
+
 static void add_findings(const struct language *language, const struct kernel *kernel,
                          const struct verdict *verdict, struct text *out)
 {
@@ -47,7 +101,16 @@ enum kernel_status kernel_add_json(const struct language *language, const struct
                      fields_integer_or_null(kernel->spill_loads, KERNEL_UNKNOWN),
                      fields_integer_or_null(kernel->stack_bytes, KERNEL_UNKNOWN),
                      kernel_approximate_fields(kernel));
+    json_text_format(out,
+                     ",'file':%s,'config':%s,'code':%p,'max_threads':%p,'threads_from':%s,"
+                     "'spill_instructions':%p,'spill_lines':%p",
+                     kernel->file, kernel->config, kernel_code_to_json(kernel),
+                     fields_integer_or_null(kernel->launch.max_threads, KERNEL_UNKNOWN),
+                     threads_from_names[kernel->threads_from],
+                     fields_integer_or_null(kernel->spill_instructions, KERNEL_UNKNOWN),
+                     json_incref(kernel->spill_lines));
     add_findings(language, kernel, &verdict, out);
+    add_next_block(language, &verdict, json_text_member(out, "next_block"));
     text_add(out, "}");
     return verdict.status;
 }
@@ -85,6 +148,15 @@ void kernels_add_members(const struct paste *paste, struct text *out)
         json_text_add_integer(json_text_member(out, kernel_status_names[status]), counts[status]);
     json_text_format(out, "},'message':%p}",
                      summary_message(paste->language, counts, paste->kernel_count));
+}
+
+void paste_add_json(const struct paste *paste, struct text *out)
+{
+    json_text_format(out, "{'devices':%p", json_incref(paste->devices));
+    kernels_add_members(paste, out);
+    json_text_format(out, ",'diagnoses':%p,'warnings':%p,'damaged':%p}",
+                     json_incref(paste->diagnoses), json_incref(paste->warnings),
+                     json_boolean(paste->is_damaged || paste->is_cut_short));
 }
 
 bool answer_kernels(const struct question *question, struct text *out)

@@ -18,6 +18,7 @@ static bool read_defaults(const struct question *question, struct paste_defaults
         return false;
     *defaults = (struct paste_defaults){launch_defaults, gpu.arch.capability, gpu.suffix,
                                         question->charset};
+    defaults->gpu = gpu.capability ? kernel_lasting_gpu(&gpu) : NULL;
     struct launch given = launch_all_unset();
 
     if (!launch_part_from_json(question->input, &given, question->problem))
@@ -43,10 +44,7 @@ static bool add_paste(struct paste *paste, struct text *out, struct problem *pro
         0)
         return refuse_unread(paste, problem);
     demangle_kernels(paste);
-    json_text_format(out, "{'devices':%p", json_incref(paste->devices));
-    kernels_add_members(paste, out);
-    json_text_format(out, ",'diagnoses':%p,'warnings':%p}", json_incref(paste->diagnoses),
-                     json_incref(paste->warnings));
+    paste_add_json(paste, out);
     return true;
 }
 

@@ -24,6 +24,7 @@ static const struct {
     const char *code, *key;
 } failures[FAILURE_COUNT] = {
     [FAILURE_THREADS] = FAILURE("too_many_threads"),
+    [FAILURE_LAUNCH_BOUND] = FAILURE("over_launch_bound"),
     [FAILURE_BLOCK_DIMENSION] = FAILURE("block_dimension_too_large"),
     [FAILURE_REGISTERS_PER_THREAD] = FAILURE("too_many_registers_per_thread"),
     [FAILURE_REGISTERS_PER_BLOCK] = FAILURE("too_many_registers_per_block"),

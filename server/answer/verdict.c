@@ -1,6 +1,12 @@
 #include "answer/verdict.h"
 
 #include "model/block_sizes.h"
+#include "model/fit.h"
+
+/* A kernel is just past a cliff if this many registers, or this part of its shared memory, gain a
+ * block. */
+#define NEAR_REGISTERS 4
+#define NEAR_SHARED_PART 20
 
 /* Of equally good block sizes, the one nearest to what most kernels start from. */
 #define USUAL_THREADS 256
@@ -12,7 +18,34 @@ int64_t verdict_spills(const struct kernel *kernel)
 {
     if (kernel->spill_stores != KERNEL_UNKNOWN || kernel->spill_loads != KERNEL_UNKNOWN)
         return max_of(kernel->spill_stores, 0) + max_of(kernel->spill_loads, 0);
+    if (kernel->spill_instructions != KERNEL_UNKNOWN)
+        return kernel->spill_instructions;
     return kernel->stack_bytes == 0 ? 0 : KERNEL_UNKNOWN; /* spills go to the stack */
+}
+
+static int64_t shared_bytes(const struct launch *launch)
+{
+    return launch->static_shared + launch_dynamic_bytes(launch);
+}
+
+static void find_next_block(struct verdict *verdict, bool spills)
+{
+    const struct launch *launch = &verdict->scenario.launch;
+    const struct occupancy *now = &verdict->result;
+    struct launch *next = &verdict->next_launch;
+
+    if (now->blocks_per_sm == 0 ||
+        now->blocks_per_sm >= min_of(now->limits[RESOURCE_BLOCKS], now->limits[RESOURCE_WARPS]))
+        return;
+    *next = *launch;
+    verdict->has_next_block = fit_blocks(&verdict->scenario.gpu, next, now->blocks_per_sm + 1);
+    if (!verdict->has_next_block)
+        return;
+    verdict->next_blocks = occupancy_of(&verdict->scenario.gpu, next).blocks_per_sm;
+    verdict->is_near_cliff =
+        launch->registers - next->registers <= (spills ? 0 : NEAR_REGISTERS) &&
+        shared_bytes(launch) - shared_bytes(next) <= shared_bytes(launch) / NEAR_SHARED_PART &&
+        next->barriers == launch->barriers;
 }
 
 static void work_out(struct verdict *verdict)
@@ -39,6 +72,8 @@ void verdict_of(const struct kernel *kernel, struct verdict *verdict)
     verdict->has_gpu = kernel_gpu(kernel, &verdict->scenario.gpu);
     if (verdict->has_gpu)
         work_out(verdict);
+    if (verdict->has_result)
+        find_next_block(verdict, spills > 0);
     if (verdict->has_result && verdict->result.blocks_per_sm == 0)
         verdict->status = STATUS_FAILS;
     else if (spills > 0)

@@ -24,9 +24,15 @@ struct verdict {
     struct occupancy result;
     int largest_block;            /* 0 if none can launch */
     int best_threads, best_warps; /* a block size that holds the most warps; 0 if none */
+    /* The least change of registers, shared memory or barriers that gains a block. */
+    bool has_next_block;
+    struct launch next_launch;
+    int next_blocks;
+    bool is_near_cliff; /* that change is a slight one */
 };
 
 void verdict_of(const struct kernel *kernel, struct verdict *verdict);
 
-/* The bytes of its spill stores and loads, or KERNEL_UNKNOWN. */
+/* How much it spills: the bytes of its stores and loads, or else its instructions. KERNEL_UNKNOWN
+ * if its source does not say. */
 int64_t verdict_spills(const struct kernel *kernel);

@@ -42,9 +42,7 @@ struct json_list json_list_open(const char *document, size_t size)
     return (struct json_list){document, end, at, next, next < end && *next != ']'};
 }
 
-/* The start of a member's value, in the object that starts at `at`. NULL if it is not there once.
- */
-static const char *find_member(const char *at, const char *end, const char *name)
+const char *json_list_member(const char *at, const char *end, const char *name)
 {
     const char *found = NULL;
 
@@ -73,7 +71,7 @@ bool json_list_find(const char *document, size_t size, const char *const *path,
     const char *at = document + strspn(document, SPACES), *end = document + size;
 
     for (; at && *path; path++)
-        at = find_member(at, end, *path);
+        at = json_list_member(at, end, *path);
     if (!at || *at != '[')
         return false;
     *list = json_list_open(at, (size_t)(end - at));

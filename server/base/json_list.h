@@ -17,6 +17,10 @@ struct json_list {
 /* Borrows the document, which must be followed by a NUL. */
 struct json_list json_list_open(const char *document, size_t size);
 
+/* The start of a member's value, in the object that starts at `at`. NULL if it is not there once.
+ */
+const char *json_list_member(const char *at, const char *end, const char *name);
+
 /* Opens the list that a path of member names leads to; NULL ends the path. False if there is none,
  * or if an object on the way is not closed. What lies beside the path is skipped, and not checked.
  */

@@ -43,6 +43,8 @@ static const struct field fields[] = {
     {FIELD(partitioned_caching), KIND_FLAG, 0, 1},
     {FIELD(grid), KIND_SHAPE, 0, INT64_MAX, "grid_dims"},
     {FIELD(sm_count), KIND_COUNT, 1, MAX_SM_COUNT},
+    {FIELD(max_threads), KIND_COUNT, 1, INT32_MAX},
+    {FIELD(cluster), KIND_COUNT, 1, INT32_MAX},
 };
 
 static const char *const preferences[] = {[PREFER_NONE] = "none",

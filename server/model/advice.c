@@ -91,12 +91,14 @@ static void advise_full_sm(const struct adviser *adviser)
 static struct launch within_limits(const struct gpu *gpu, struct launch launch)
 {
     const struct arch *arch = &gpu->arch;
-    bool block_fits = launch.threads <= arch->max_threads_per_block;
+    int64_t most = min_of(arch->max_threads_per_block,
+                          launch.max_threads > 0 ? launch.max_threads : INT32_MAX);
+    bool block_fits = launch.threads <= most;
 
     for (int axis = 0; axis < 3; axis++)
         block_fits = block_fits && launch.block_dims[axis] <= arch->max_block_dims[axis];
     if (!block_fits)
-        launch_set_threads(&launch, min_of(launch.threads, arch->max_threads_per_block));
+        launch_set_threads(&launch, min_of(launch.threads, most));
     launch.parameter_bytes = min_of(launch.parameter_bytes, arch->max_kernel_parameter_bytes);
     waves_fold_grid(arch, &launch);
     return launch;

@@ -51,6 +51,21 @@ bool gpu_suffix_exists(const struct arch *arch, char suffix)
            (suffix == 'f' && arch->capability >= 100);
 }
 
+/* Code runs on later minor versions of its major. Code for a Jetson, or with the suffix 'a', runs
+ * on its own version alone, and a Jetson runs no other. */
+int gpu_code_rank(const struct gpu *gpu, int capability, char suffix)
+{
+    static const int jetsons[] = {32, 53, 62, 72, 87};
+    bool is_exact_only = suffix == 'a';
+
+    for (size_t i = 0; i < COUNT_OF(jetsons); i++)
+        is_exact_only |= capability == jetsons[i] || gpu->capability == jetsons[i];
+    if (capability / 10 != gpu->capability / 10 || capability > gpu->capability ||
+        (is_exact_only && capability != gpu->capability))
+        return 0;
+    return 4 * capability + 2 * (suffix == 'a') + (suffix == 'f');
+}
+
 int gpu_max_static_shared(const struct gpu *gpu)
 {
     return gpu->suffix == 'a' ? gpu->arch.max_shared_per_block_optin

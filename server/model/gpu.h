@@ -30,6 +30,9 @@ bool gpu_parse_capability(const char *text, int *capability, char *suffix);
 /* Whether nvcc has such a target: 'a' exists from 9.0 and 'f' from 10.0. */
 bool gpu_suffix_exists(const struct arch *arch, char suffix);
 
+/* How well compiled code suits the GPU; the driver takes the highest. 0 if it cannot run there. */
+int gpu_code_rank(const struct gpu *gpu, int capability, char suffix);
+
 /* The most that a kernel's __shared__ arrays may take. */
 int gpu_max_static_shared(const struct gpu *gpu);
 

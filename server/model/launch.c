@@ -8,6 +8,8 @@ const struct launch launch_defaults = {
     .barriers = 1,
     .grid = LAUNCH_UNSET,
     .sm_count = LAUNCH_UNSET,
+    .max_threads = LAUNCH_UNSET,
+    .cluster = LAUNCH_UNSET,
 };
 
 struct launch launch_of(int64_t threads, int64_t registers)

@@ -29,7 +29,9 @@ struct launch {
     int64_t partitioned_caching;
     int64_t grid; /* the product of grid_dims, or LAUNCH_UNSET */
     int64_t grid_dims[3];
-    int64_t sm_count; /* or LAUNCH_UNSET */
+    int64_t sm_count;    /* or LAUNCH_UNSET, as are those below */
+    int64_t max_threads; /* the kernel's launch bound */
+    int64_t cluster;     /* blocks in a cluster */
 };
 
 /* Threads and registers have no default: they are LAUNCH_UNSET here. */

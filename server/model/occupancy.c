@@ -25,7 +25,9 @@ static void check_dims(struct occupancy *result, enum failure_code code, const i
 static int blocks_by_warps(const struct arch *arch, const struct launch *launch,
                            struct occupancy *result)
 {
-    if (exceeds(result, FAILURE_THREADS, launch->threads, arch->max_threads_per_block))
+    if (exceeds(result, FAILURE_THREADS, launch->threads, arch->max_threads_per_block) ||
+        (launch->max_threads > 0 &&
+         exceeds(result, FAILURE_LAUNCH_BOUND, launch->threads, launch->max_threads)))
         return 0;
     check_dims(result, FAILURE_BLOCK_DIMENSION, launch->block_dims, arch->max_block_dims);
     return (int)(arch_max_warps(arch) / result->allocation.warps_per_block);

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #define TIMEOUT_MS 2000
+#define INPUT_BYTES_PER_MS 2000
 #define MAX_MEMORY_BYTES ((size_t)(128 * MIB))
 #define MAX_OUTPUT_BYTES ((size_t)(32 * MIB))
 #define MAX_MANGLED_BYTES ((size_t)(16 * KIB))
@@ -62,14 +63,15 @@ static void set_display_name(struct kernel *kernel, const char *name)
 }
 
 /* Also clips the long names, in case they stay as they are. */
-static size_t collect_symbols(struct paste *paste, struct symbol *symbols)
+static size_t collect_symbols(struct paste *paste, struct kernel *const *kernels,
+                              size_t kernel_count, struct symbol *symbols)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < paste->kernel_count; i++) {
-        struct kernel *kernel = &paste->kernels[i];
+    for (size_t i = 0; i < kernel_count; i++) {
+        struct kernel *kernel = kernels ? kernels[i] : &paste->kernels[i];
 
-        if (!kernel->name)
+        if (!kernel->name || kernel->display_name)
             continue;
         if (strlen(kernel->name) > MAX_DISPLAY_BYTES)
             set_display_name(kernel, kernel->name);
@@ -94,8 +96,12 @@ static struct child_result run_filter(const struct symbol *symbols, size_t count
             text_add_bytes(&input, symbols[i].text, symbols[i].size);
             text_add(&input, "\n");
         }
+    /* A large library's names need more than any paste's, but only in step with their size. */
     struct child_result result = child_run(&(struct child_request){
-        argv, text_string(&input), input.size, MAX_OUTPUT_BYTES, MAX_MEMORY_BYTES, TIMEOUT_MS});
+        argv, text_string(&input), input.size,
+        (size_t)max_of(MAX_OUTPUT_BYTES,
+                       input.size > PASTE_MAX_BYTES / 2 ? 4 * (int64_t)input.size : 0),
+        MAX_MEMORY_BYTES, TIMEOUT_MS + (int64_t)input.size / INPUT_BYTES_PER_MS});
 
     text_free(&input);
     return result;
@@ -140,8 +146,13 @@ static void demangle_symbols(struct paste *paste, const struct symbol *symbols, 
 
 void demangle_kernels(struct paste *paste)
 {
-    struct symbol *symbols = task_allocated(calloc(paste->kernel_count + 1, sizeof *symbols));
-    size_t count = symbols ? collect_symbols(paste, symbols) : 0;
+    demangle_some(paste, NULL, paste->kernel_count);
+}
+
+void demangle_some(struct paste *paste, struct kernel *const *kernels, size_t kernel_count)
+{
+    struct symbol *symbols = task_allocated(calloc(kernel_count + 1, sizeof *symbols));
+    size_t count = symbols ? collect_symbols(paste, kernels, kernel_count, symbols) : 0;
 
     if (count > 0)
         demangle_symbols(paste, symbols, count);

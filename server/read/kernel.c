@@ -1,10 +1,19 @@
 #include "read/kernel.h"
 
+#include "base/task.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+const char *const threads_from_names[THREADS_FROM_COUNT] = {NULL, "recorded", "required", "bound",
+                                                            "given"};
+
 struct kernel kernel_unknown(enum source_id source, int line)
 {
     struct kernel kernel = {.source = source, .line = line, .launch = launch_all_unset()};
 
     kernel.spill_stores = kernel.spill_loads = kernel.stack_bytes = KERNEL_UNKNOWN;
+    kernel.spill_instructions = KERNEL_UNKNOWN;
     kernel.profile.occupancy = kernel.profile.achieved_occupancy = KERNEL_UNKNOWN;
     kernel.profile.shared_capacity = KERNEL_UNKNOWN;
     for (int resource = 0; resource < RESOURCE_COUNT; resource++)
@@ -12,10 +21,53 @@ struct kernel kernel_unknown(enum source_id source, int line)
     return kernel;
 }
 
+void kernel_free(struct kernel *kernel)
+{
+    free(kernel->name);
+    free(kernel->display_name);
+    free(kernel->config);
+    json_decref(kernel->spill_lines);
+}
+
+const struct gpu *kernel_lasting_gpu(const struct gpu *gpu)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct kept {
+        struct gpu gpu;
+        struct kept *next;
+    } * all;
+    struct gpu named = *gpu;
+
+    if (gpu->kind == GPU_DEVICE)
+        gpu_of_arch(&named, arch_nearest(gpu->capability), 0);
+    pthread_mutex_lock(&lock);
+    struct kept *kept = all;
+
+    while (kept && strcmp(kept->gpu.name, named.name) != 0)
+        kept = kept->next;
+    if (!kept && (kept = task_allocated(malloc(sizeof *kept)))) {
+        *kept = (struct kept){named, all};
+        all = kept;
+    }
+    pthread_mutex_unlock(&lock);
+    return kept ? &kept->gpu : NULL;
+}
+
+json_t *kernel_code_to_json(const struct kernel *kernel)
+{
+    return kernel->capability ? json_sprintf("sm_%d%.1s", kernel->capability, &kernel->suffix)
+                              : NULL;
+}
+
 bool kernel_gpu(const struct kernel *kernel, struct gpu *gpu)
 {
     const struct arch *arch = arch_find(kernel->capability);
 
+    if (kernel->gpu) {
+        *gpu = *kernel->gpu;
+        gpu->suffix = kernel->suffix; /* it decides how much static shared memory there may be */
+        return true;
+    }
     if (arch)
         gpu_of_arch(gpu, arch, gpu_suffix_exists(arch, kernel->suffix) ? kernel->suffix : '\0');
     return arch != NULL;

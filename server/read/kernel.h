@@ -15,8 +15,24 @@ enum source_id {
     SOURCE_NCU,
     SOURCE_DEVICE_BANNERS,
     SOURCE_DEVICE_QUERY,
+    SOURCE_DOCUMENT,
+    SOURCE_CUBIN,
+    SOURCE_TRITON,
     SOURCE_COUNT
 };
+
+/* How a kernel's block size is known. */
+enum threads_from {
+    THREADS_UNKNOWN,
+    THREADS_RECORDED, /* it was launched with it */
+    THREADS_REQUIRED, /* it accepts no other */
+    THREADS_BOUND,    /* its launch bound is assumed */
+    THREADS_GIVEN,
+    THREADS_FROM_COUNT
+};
+
+/* As the API says them; the first is NULL. */
+extern const char *const threads_from_names[THREADS_FROM_COUNT];
 
 /* What Nsight Compute says of a launch. Each figure is KERNEL_UNKNOWN where the paste lacks it. */
 struct profile {
@@ -27,14 +43,20 @@ struct profile {
 
 struct kernel {
     char *name, *display_name; /* owned; NULL if the paste has no name, or it is not mangled */
+    char *config;              /* owned; what tells builds of one name apart, or NULL */
+    const char *file;          /* borrowed from the list; may be NULL */
     enum source_id source;
     int line;
-    int capability; /* as arch_find takes it; 0 if unknown */
+    int capability; /* that it was compiled for, as arch_find takes it; 0 if unknown */
     char suffix;
+    const struct gpu *gpu; /* from kernel_lasting_gpu, if it is judged on a chosen GPU; else NULL */
+    enum threads_from threads_from;
     /* Every member starts as KERNEL_UNKNOWN; the user's defaults fill what a reader leaves so.
      * Registers must be known, and no value may exceed what launch.h allows. */
     struct launch launch;
-    int64_t spill_stores, spill_loads, stack_bytes;
+    int64_t spill_stores, spill_loads, stack_bytes; /* bytes */
+    int64_t spill_instructions;
+    json_t *spill_lines; /* owned; [{file, line, count}], or NULL */
     bool is_static_approximate, is_dynamic_approximate;
     struct profile profile;
 };
@@ -42,8 +64,18 @@ struct kernel {
 /* A kernel of which nothing is known yet. */
 struct kernel kernel_unknown(enum source_id source, int line);
 
-/* False if its architecture is unknown, or not in the table. */
+/* A copy of the GPU that lasts as long as the program. A device becomes its architecture, so there
+ * are only so many. NULL if memory ran out. Safe from any thread. */
+const struct gpu *kernel_lasting_gpu(const struct gpu *gpu);
+
+/* The GPU that it is judged on. False if its architecture is unknown, or not in the table. */
 bool kernel_gpu(const struct kernel *kernel, struct gpu *gpu);
+
+/* A new string such as "sm_90a" for the architecture that it was compiled for; NULL if unknown. */
+json_t *kernel_code_to_json(const struct kernel *kernel);
+
+/* Frees what the kernel owns. */
+void kernel_free(struct kernel *kernel);
 
 /* A new list of the launch fields that the tool printed rounded. */
 json_t *kernel_approximate_fields(const struct kernel *kernel);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MAX_NAME_CHARACTERS 16384
+#define MAX_LABEL_CHARACTERS 4096
 
 #define KERNEL(member) #member, NULL, offsetof(struct kernel, member)
 #define LIMIT(name, resource) name, "limits", offsetof(struct kernel, profile.limits[resource])
@@ -18,6 +19,7 @@ static const struct count {
     {KERNEL(spill_stores)},
     {KERNEL(spill_loads)},
     {KERNEL(stack_bytes)},
+    {KERNEL(spill_instructions)},
     {"shared_capacity", "profile", offsetof(struct kernel, profile.shared_capacity)},
     {LIMIT("blocks", RESOURCE_BLOCKS)},
     {LIMIT("warps", RESOURCE_WARPS)},
@@ -60,8 +62,42 @@ static bool is_approximate(const json_t *object, const char *field)
     return false;
 }
 
-static bool read_launch(const json_t *launch, struct kernel *kernel, struct problem *problem)
+static bool read_spill_lines(const json_t *object, struct kernel *kernel, struct problem *problem)
 {
+    static const char *const names[] = {"file", "line", "count"};
+    json_t *lines = kernel->spill_lines = fields_get(object, "spill_lines"), *line;
+    bool is_sound = !lines || json_is_array(lines);
+    size_t i;
+
+    json_array_foreach (lines, i, line)
+        is_sound = is_sound && json_object_size(line) == COUNT_OF(names) &&
+                   fields_get_text(line, names[0]) &&
+                   json_is_integer(json_object_get(line, names[1])) &&
+                   json_is_integer(json_object_get(line, names[2]));
+    return is_sound ||
+           problem_invalid(problem, "spill_lines", lines, PHRASE("expected.spill_lines"));
+}
+
+/* What a kernel that does not say is taken for. A share leaves this out, as the first ones did. */
+static enum threads_from usual_threads_from(const struct kernel *kernel)
+{
+    if (kernel->launch.threads == KERNEL_UNKNOWN)
+        return THREADS_UNKNOWN;
+    return sources[kernel->source].knows_profile ? THREADS_RECORDED : THREADS_GIVEN;
+}
+
+static void read_threads_from(const char *name, struct kernel *kernel)
+{
+    kernel->threads_from = usual_threads_from(kernel);
+    for (int i = THREADS_RECORDED; name && kernel->threads_from && i < THREADS_FROM_COUNT; i++)
+        if (strcmp(name, threads_from_names[i]) == 0)
+            kernel->threads_from = i;
+}
+
+static bool read_launch(const json_t *object, struct kernel *kernel, struct problem *problem)
+{
+    const json_t *launch = fields_get(object, "launch");
+    const char *code = fields_get_text(object, "code");
     struct gpu gpu = {0};
 
     kernel->launch = launch_defaults;
@@ -71,18 +107,30 @@ static bool read_launch(const json_t *launch, struct kernel *kernel, struct prob
         return false;
     kernel->capability = gpu.arch.capability;
     kernel->suffix = gpu.suffix;
+    if (code && gpu.capability && strcmp(code, gpu.name) != 0) {
+        if (!gpu_parse_capability(code, &kernel->capability, &kernel->suffix) ||
+            !gpu_code_rank(&gpu, kernel->capability, kernel->suffix) ||
+            !strchr("af", kernel->suffix))
+            return problem_invalid(problem, "code", fields_get(object, "code"),
+                                   PHRASE("expected.code"));
+        kernel->gpu = kernel_lasting_gpu(&gpu);
+    }
+    read_threads_from(fields_get_text(object, "threads_from"), kernel);
     return kernel->launch.registers != LAUNCH_UNSET ||
            problem_missing(problem, "registers", PHRASE("expected.registers"));
 }
 
 bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct problem *problem)
 {
-    const char *source = sources[SOURCE_PTXAS].name, *name = NULL, *display_name = NULL;
+    const char *source = sources[SOURCE_PTXAS].name, *name = NULL, *display_name = NULL,
+               *config = NULL;
 
     *kernel = kernel_unknown(SOURCE_PTXAS, 0);
     if (!fields_read_text(object, "source", 16, &source, problem) ||
         !fields_read_text(object, "name", MAX_NAME_CHARACTERS, &name, problem) ||
-        !fields_read_text(object, "display_name", MAX_NAME_CHARACTERS, &display_name, problem))
+        !fields_read_text(object, "display_name", MAX_NAME_CHARACTERS, &display_name, problem) ||
+        !fields_read_text(object, "file", MAX_LABEL_CHARACTERS, &kernel->file, problem) ||
+        !fields_read_text(object, "config", MAX_LABEL_CHARACTERS, &config, problem))
         return false;
     if (!source_find(source, &kernel->source))
         return problem_invalid(problem, "source", fields_get(object, "source"),
@@ -92,13 +140,14 @@ bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct probl
                                slot_of(kernel, count), problem))
             return false;
     kernel->name = (char *)name;
+    kernel->config = (char *)config;
     kernel->display_name =
         name && display_name && !strcmp(name, display_name) ? NULL : (char *)display_name;
     kernel->is_static_approximate = is_approximate(object, "static_shared");
     kernel->is_dynamic_approximate = is_approximate(object, "dynamic_shared");
     kernel->profile.occupancy = fraction_at(object, "occupancy");
     kernel->profile.achieved_occupancy = fraction_at(object, "achieved_occupancy");
-    return read_launch(fields_get(object, "launch"), kernel, problem);
+    return read_spill_lines(object, kernel, problem) && read_launch(object, kernel, problem);
 }
 
 bool saved_kernel_add(const json_t *object, struct paste *paste, struct problem *problem)
@@ -107,9 +156,16 @@ bool saved_kernel_add(const json_t *object, struct paste *paste, struct problem 
 
     if (!saved_kernel_read(object, &kernel, problem))
         return false;
+    const char *own_file = paste->file;
+
+    if (kernel.file)
+        paste_set_file(paste, kernel.file);
+    kernel.config = kernel.config ? task_allocated(strdup(kernel.config)) : NULL;
+    json_incref(kernel.spill_lines);
     struct kernel *added =
         paste_add_kernel(paste, &kernel, kernel.name, kernel.name ? strlen(kernel.name) : 0);
 
+    paste->file = own_file;
     if (added && kernel.display_name)
         added->display_name = task_allocated(strdup(kernel.display_name));
     return true;
@@ -129,6 +185,13 @@ json_t *saved_kernel_to_json(const struct kernel *kernel)
         kernel_gpu(kernel, &scenario.gpu) ? scenario_to_json(&scenario, LAUNCH_MINIMAL)
                                           : launch_to_json(&kernel->launch, LAUNCH_MINIMAL));
 
+    json_object_update_new(
+        saved, json_pack("{s:s*, s:s*, s:O*, s:o*, s:s*}", "file", kernel->file, "config",
+                         kernel->config, "spill_lines", kernel->spill_lines, "code",
+                         kernel->gpu ? kernel_code_to_json(kernel) : NULL, "threads_from",
+                         kernel->threads_from == usual_threads_from(kernel)
+                             ? NULL
+                             : threads_from_names[kernel->threads_from]));
     if (kernel->is_static_approximate || kernel->is_dynamic_approximate)
         json_object_set_new(saved, "approximate", kernel_approximate_fields(kernel));
     if (sources[kernel->source].knows_profile)

@@ -3,7 +3,8 @@
 
 #include "read/paste.h"
 
-/* Reads a kernel as a paste gives it, or as it was saved. Its names are borrowed from the object.
+/* Reads a kernel as a paste gives it, or as it was saved. Its texts and lists are borrowed from the
+ * object.
  */
 bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct problem *problem);
 

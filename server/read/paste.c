@@ -3,7 +3,9 @@
 #include "base/fields.h"
 #include "base/json_text.h"
 #include "base/task.h"
+#include "base/utf8.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,24 +17,45 @@ static bool has_room(struct paste *paste, size_t count, size_t limit)
     return count < limit;
 }
 
+void paste_set_file(struct paste *paste, const char *path)
+{
+    char name[PATH_MAX];
+
+    if (path && !json_object_get(paste->files, utf8_clip(name, sizeof name, path)))
+        json_object_set_new(paste->files, name, json_string(name));
+    paste->file = path ? fields_get_text(paste->files, name) : NULL;
+}
+
+static bool make_room_for_kernel(struct paste *paste)
+{
+    size_t capacity = paste->kernel_capacity * 2 + 16;
+
+    if (!has_room(paste, paste->kernel_count, paste->max_kernels))
+        return false;
+    if (paste->kernel_count < paste->kernel_capacity)
+        return true;
+    struct kernel *kernels =
+        task_allocated(reallocarray(paste->kernels, capacity, sizeof *kernels));
+
+    if (kernels) {
+        paste->kernels = kernels;
+        paste->kernel_capacity = capacity;
+    }
+    return kernels != NULL;
+}
+
 struct kernel *paste_add_kernel(struct paste *paste, const struct kernel *kernel, const char *name,
                                 size_t size)
 {
-    if (!has_room(paste, paste->kernel_count, PASTE_MAX_KERNELS))
+    if (!make_room_for_kernel(paste)) {
+        free(kernel->config);
+        json_decref(kernel->spill_lines);
         return NULL;
-    if (paste->kernel_count == paste->kernel_capacity) {
-        size_t capacity = paste->kernel_capacity * 2 + 16;
-        struct kernel *kernels =
-            task_allocated(reallocarray(paste->kernels, capacity, sizeof *kernels));
-
-        if (!kernels)
-            return NULL;
-        paste->kernels = kernels;
-        paste->kernel_capacity = capacity;
     }
     struct kernel *added = &paste->kernels[paste->kernel_count++];
 
     *added = *kernel;
+    added->file = paste->file;
     added->name = name ? task_allocated(strndup(name, size)) : NULL;
     added->display_name = NULL;
     return added;
@@ -76,6 +99,12 @@ void paste_warn(struct paste *paste, const char *code, int line, const struct se
     add_remark(paste->warnings, code, line, json_text_take_string(&message));
 }
 
+void paste_warn_damaged(struct paste *paste, const char *code, const struct sentence *sentence)
+{
+    paste->is_damaged = true;
+    paste_warn(paste, code, 0, sentence);
+}
+
 void paste_warn_at(struct paste *paste, const char *code, const char *key, int line)
 {
     paste_warn(paste, code, line, SENTENCE(key, NUMBER("line", line)));
@@ -83,16 +112,20 @@ void paste_warn_at(struct paste *paste, const char *code, const char *key, int l
 
 struct paste paste_start(const struct language *language)
 {
-    return (struct paste){language, .devices = json_array(), .diagnoses = json_array(),
-                          .warnings = json_array(), .warning_counts = json_object()};
+    return (struct paste){language,
+                          .devices = json_array(),
+                          .diagnoses = json_array(),
+                          .warnings = json_array(),
+                          .warning_counts = json_object(),
+                          .files = json_object(),
+                          .max_kernels = PASTE_MAX_KERNELS};
 }
 
 void paste_free(struct paste *paste)
 {
-    for (size_t i = 0; i < paste->kernel_count; i++) {
-        free(paste->kernels[i].name);
-        free(paste->kernels[i].display_name);
-    }
+    for (size_t i = 0; i < paste->kernel_count; i++)
+        kernel_free(&paste->kernels[i]);
+    json_decref(paste->files);
     free(paste->kernels);
     text_free(&paste->lines.text);
     json_decref(paste->devices);

@@ -19,7 +19,12 @@ struct paste {
     json_t *devices, *diagnoses, *warnings;
     json_t *warning_counts; /* by code */
     int capability; /* of the GPU that the user named, or else of the pasted devices; 0 if none */
+    const struct gpu *gpu; /* that the user named, from kernel_lasting_gpu; or NULL */
+    const char *file;      /* that is being read, or NULL */
+    json_t *files;         /* holds the names that kernels borrow */
+    size_t max_kernels;    /* PASTE_MAX_KERNELS, unless the owner raises it */
     bool is_cut_short;
+    bool is_damaged;            /* some of the input could not be read, so kernels may be missing */
     bool has_default_registers; /* so a reader may add a kernel without them */
 };
 
@@ -29,7 +34,11 @@ void paste_free(struct paste *paste);
 
 /* For readers. `line` is 0 where no one line is meant. */
 
-/* Appends a copy, with a copy of `size` bytes of the name unless that is NULL. The pointer lasts
+/* Names the file of the kernels that are added from now on. NULL for none. */
+void paste_set_file(struct paste *paste, const char *path);
+
+/* Appends a copy, with a copy of `size` bytes of the name unless that is NULL. It takes over the
+ * kernel's config and spill_lines, even if there is no room. The pointer lasts
  * until the next addition, and is NULL if there was no room. */
 struct kernel *paste_add_kernel(struct paste *paste, const struct kernel *kernel, const char *name,
                                 size_t size);
@@ -42,6 +51,9 @@ json_t *paste_add_diagnosis(struct paste *paste, const char *code, int line, con
 
 /* The sentence should name the line itself. One code is said a few times at most. */
 void paste_warn(struct paste *paste, const char *code, int line, const struct sentence *sentence);
+
+/* The same, for input that is cut or damaged. */
+void paste_warn_damaged(struct paste *paste, const char *code, const struct sentence *sentence);
 
 /* The same, for a sentence that takes the line alone. */
 void paste_warn_at(struct paste *paste, const char *code, const char *key, int line);

@@ -1,5 +1,6 @@
 #include "read/sources.h"
 
+#include "read/document.h"
 #include "read/readers.h"
 #include "read/text/load.h"
 
@@ -10,6 +11,8 @@ static void read_devices(struct paste *paste)
     device_banners_read(paste);
 }
 
+#define LARGEST_BLOCK 1024
+
 const struct source sources[SOURCE_COUNT] = {
     [SOURCE_PTXAS] = {"ptxas", .scan_line = ptxas_scan_line, build_log_read},
     [SOURCE_NVLINK] = {"nvlink", .settle = build_log_settle}, /* read as ptxas is */
@@ -19,6 +22,9 @@ const struct source sources[SOURCE_COUNT] = {
     [SOURCE_NCU] = {"ncu", .scan_line = ncu_scan_line, ncu_read, .knows_profile = true},
     [SOURCE_DEVICE_BANNERS] = {.scan_line = device_banners_scan_line, read_devices},
     [SOURCE_DEVICE_QUERY] = {.scan_line = device_query_scan_line, read_devices},
+    [SOURCE_DOCUMENT] = {.claims = document_claims, document_read},
+    [SOURCE_CUBIN] = {"cubin"},
+    [SOURCE_TRITON] = {"triton"},
 };
 
 bool source_find(const char *name, enum source_id *id)
@@ -72,12 +78,33 @@ static void settle_architecture(struct paste *paste, struct kernel *kernel,
                    SENTENCE("paste.architecture_of_device", line, capability));
 }
 
+/* A recorded or required block comes before the user's, and that before the launch bound. */
+static void settle_threads(struct kernel *kernel, const struct launch *given)
+{
+    struct launch *launch = &kernel->launch;
+
+    if (kernel->threads_from == THREADS_UNKNOWN && launch->threads != KERNEL_UNKNOWN)
+        kernel->threads_from = THREADS_RECORDED;
+    if (kernel->threads_from == THREADS_RECORDED || kernel->threads_from == THREADS_REQUIRED)
+        return;
+    if (given->threads != LAUNCH_UNSET) {
+        launch->threads = given->threads;
+        memcpy(launch->block_dims, given->block_dims, sizeof launch->block_dims);
+        kernel->threads_from = THREADS_GIVEN;
+    } else if (launch->threads == KERNEL_UNKNOWN && launch->max_threads != KERNEL_UNKNOWN) {
+        /* A bound may be larger than any block. */
+        launch_set_threads(launch, min_of(launch->max_threads, LARGEST_BLOCK));
+        kernel->threads_from = THREADS_BOUND;
+    }
+}
+
 static void apply_defaults(struct paste *paste, size_t first, const struct paste_defaults *defaults)
 {
     int of_devices = capability_of_devices(paste);
 
     paste->capability = defaults->capability ? defaults->capability : of_devices;
     for (size_t i = first; i < paste->kernel_count; i++) {
+        settle_threads(&paste->kernels[i], &defaults->launch);
         launch_fill_unset(&paste->kernels[i].launch, &defaults->launch);
         settle_architecture(paste, &paste->kernels[i], defaults, of_devices);
     }
@@ -133,6 +160,7 @@ bool paste_read(struct paste *paste, const char *bytes, size_t size,
     struct line_formats formats = {0};
 
     paste->has_default_registers = defaults->has_registers;
+    paste->gpu = defaults->gpu ? kernel_lasting_gpu(defaults->gpu) : NULL;
     if (whole ? !whole->read_bytes(paste, bytes, size, problem)
               : !load_lines(paste, bytes, size, defaults->charset, &formats, problem))
         return false;
@@ -141,7 +169,7 @@ bool paste_read(struct paste *paste, const char *bytes, size_t size,
     run_line_readers(paste, &formats, true);
     if (paste->is_cut_short && !was_cut_short)
         paste_warn(paste, "cut_short", 0,
-                   SENTENCE("paste.cut_short", NUMBER("kernels", PASTE_MAX_KERNELS),
+                   SENTENCE("paste.cut_short", NUMBER("kernels", paste->max_kernels),
                             NUMBER("devices", PASTE_MAX_DEVICES),
                             NUMBER("diagnoses", PASTE_MAX_DIAGNOSES)));
     text_free(&paste->lines.text);

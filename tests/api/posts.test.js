@@ -87,6 +87,8 @@ const VALUES = {
   partitioned_caching: [true],
   grid: ['100x30', 1234567],
   sm_count: [20],
+  max_threads: [512, 256],
+  cluster: [2],
 };
 
 /** The first has every field; the others have a third of the optional ones, by a fixed seed. */
