@@ -18,7 +18,16 @@ static json_t *read_launch(const json_t *given, struct problem *problem)
 {
     struct launch launch = launch_of(DEFAULT_THREADS, DEFAULT_REGISTERS);
 
-    return launch_from_json(given, &launch, problem) ? launch_to_json(&launch, LAUNCH_FULL) : NULL;
+    if (!launch_from_json(given, &launch, problem))
+        return NULL;
+    /* The probe's own kernel has no bound, so the hardware could not confirm this failure. */
+    if (launch.max_threads != LAUNCH_UNSET && launch.threads > launch.max_threads) {
+        problem_in_field(problem, "threads", "invalid_field",
+                         SENTENCE("failure.over_launch_bound", NUMBER("required", launch.threads),
+                                  NUMBER("limit", launch.max_threads)));
+        return NULL;
+    }
+    return launch_to_json(&launch, LAUNCH_FULL);
 }
 
 static json_t *read_sweep(const json_t *given, struct problem *problem)

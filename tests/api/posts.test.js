@@ -49,7 +49,8 @@ function readBack(text, say, fields) {
   const flags = { [say['report.yes']]: true, [say['report.no']]: false };
   const valueOf = (label) => {
     const start = say['format.pair'].replace('{label}', label).replace('{value}', '');
-    const value = lines.findLast((line) => line.startsWith(start))?.slice(start.length);
+    const isInput = (line) => line.startsWith(start) && !line.includes('÷'); // and no sum
+    const value = lines.findLast(isInput)?.slice(start.length);
     if (!/^[\d,]+( × [\d,]+)*( bytes?| 字节)?$/.test(value)) return flags[value] ?? value;
     return value.replaceAll('×', 'x').replaceAll(/[^\dx]/g, '');
   };

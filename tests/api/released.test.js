@@ -16,6 +16,8 @@ const JOINED = { '［': '[\u2060', '＊': '\u2060*', '＠': '@\u2060' };
  * A place is what a failure prints: "GET gpus > body.gpus.3.name". `at` can also narrow a rewording.
  */
 const CORRECTIONS = [
+  // A launch has more fields.
+  { at: /smem=1.*detail$|^POST occupancy\/batch.*\.101\.error\.detail$/, reworded: true },
   // "too many resources" also gives the GPU's own limit, and names launch bounds as a cause.
   { at: /errors-mixed\.txt.* > body\.diagnoses\.3\.message$/, reworded: true },
   // The catalogue has grown, so more names match, another is the nearest, and 8.6 has a larger card.
