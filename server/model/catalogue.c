@@ -184,6 +184,8 @@ static bool is_same_slice(const struct words *typed, const struct name *name)
 
 static bool has_all_words(const struct words *typed, const struct name *name)
 {
+    if (strlen(typed->letters) < 2) /* "a" is in "MX570 A", and names nothing */
+        return false;
     for (size_t i = 0; i < typed->count; i++)
         if (!has_word(&name->words, typed->letters + typed->starts[i],
                       (size_t)(typed->starts[i + 1] - typed->starts[i])))

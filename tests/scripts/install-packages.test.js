@@ -17,6 +17,7 @@ const PRESENT = [
   'openssl',
   'sqlite3',
   'prometheus',
+  'cmark-gfm',
   'python3',
 ];
 const JAMMY = 'ID=ubuntu\nVERSION_ID=22.04\nUBUNTU_CODENAME=jammy';

@@ -7,11 +7,9 @@
 struct ncu_text {
     struct record record;
     int device_capability; /* from the heading of a summary by GPU */
-    bool has_rules;
-    bool is_in_chart;
-        /* from a chart's title to the next section or launch */ /* lines of dashes, which close
-                                                                    every table of a whole report */
-    int last_row; /* the line of the last row that a launch cannot do without */
+    bool has_rules;        /* lines of dashes, which close every table of a whole report */
+    bool is_in_chart;      /* from a chart's title to the next section or launch */
+    int last_row;          /* the line of the last row that a launch cannot do without */
 };
 
 /* Takes the line if it is a header or a row. */
