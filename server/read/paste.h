@@ -23,6 +23,9 @@ struct paste {
     const char *file;      /* that is being read, or NULL */
     json_t *files;         /* holds the names that kernels borrow */
     size_t max_kernels;    /* PASTE_MAX_KERNELS, unless the owner raises it */
+    /* If set, a binary's reader calls it as it goes. */
+    void (*progress)(const char *file, size_t done_bytes, size_t total_bytes);
+    bool is_mapped; /* the bytes being read are a mapped file, whose pages a reader may give back */
     bool is_cut_short;
     bool is_damaged;            /* some of the input could not be read, so kernels may be missing */
     bool has_default_registers; /* so a reader may add a kernel without them */

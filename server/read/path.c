@@ -1,20 +1,143 @@
 #include "read/path.h"
 
+#include "base/task.h"
+#include "read/binary/binary.h"
+#include "read/binary/triton.h"
 #include "read/file.h"
 
 #include <errno.h>
+#include <fts.h>
+#include <search.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
 void (*paste_path_progress)(const char *file, size_t done, size_t total);
+
+struct walk {
+    struct paste *paste;
+    const struct paste_defaults *defaults;
+    void *seen; /* a tree of struct identity */
+    bool has_found_any;
+};
+
+struct identity {
+    uint64_t device, inode;
+};
+
+static bool read_file(struct paste *paste, const char *path, const struct file *file,
+                      const struct paste_defaults *defaults, struct problem *problem)
+{
+    const size_t first = paste->kernel_count;
+    struct triton_metadata metadata;
+
+    paste_set_file(paste, strcmp(path, "-") == 0 ? NULL : path);
+    paste->is_mapped = file->is_mapped;
+    paste->progress = paste_path_progress;
+    bool was_read = paste_read(paste, file->bytes, file->size, defaults, problem);
+
+    paste->is_mapped = false;
+    if (paste->kernel_count > first && paste->kernels[first].source == SOURCE_CUBIN &&
+        triton_find_metadata(paste, path, &metadata))
+        for (size_t i = first; i < paste->kernel_count; i++)
+            triton_apply(&metadata, &paste->kernels[i]);
+    return was_read;
+}
+
+static int compare_identities(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct identity));
+}
+
+/* Links give one file or folder many names, as in libx.so and libx.so.1. */
+static bool is_first_visit(struct walk *walk, const struct stat *status)
+{
+    struct identity *identity = task_allocated(malloc(sizeof *identity));
+
+    if (!identity)
+        return false;
+    *identity = (struct identity){status->st_dev, status->st_ino};
+    struct identity **kept = task_allocated(tsearch(identity, &walk->seen, compare_identities));
+    bool is_first = kept && *kept == identity;
+
+    if (!is_first)
+        free(identity);
+    return is_first; // NOLINT(clang-analyzer-unix.Malloc): the tree holds it.
+}
+
+static void warn_unreadable(struct walk *walk, const char *path, int error)
+{
+    paste_set_file(walk->paste, path);
+    paste_warn_damaged(
+        walk->paste, "unreadable_file",
+        SENTENCE("path.skipped", TEXT("file", walk->paste->file), TEXT("reason", strerror(error))));
+    walk->has_found_any = true;
+}
+
+static void visit_file(struct walk *walk, const char *path)
+{
+    struct problem no_kernels = {walk->paste->language};
+    struct file file;
+
+    if (!file_open(&file, path)) {
+        warn_unreadable(walk, path, errno);
+        return;
+    }
+    if (binary_claims(file.bytes, file.size))
+        walk->has_found_any |= read_file(walk->paste, path, &file, walk->defaults, &no_kernels);
+    file_close(&file);
+}
+
+static int compare_names(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void visit(struct walk *walk, FTS *tree, FTSENT *entry)
+{
+    if (entry->fts_info == FTS_D && !is_first_visit(walk, entry->fts_statp))
+        fts_set(tree, entry, FTS_SKIP);
+    else if (entry->fts_info == FTS_F && entry->fts_statp->st_size > 0 &&
+             is_first_visit(walk, entry->fts_statp))
+        visit_file(walk, entry->fts_path);
+    else if ((entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
+              entry->fts_info == FTS_NS) &&
+             entry->fts_errno != ELOOP && entry->fts_errno != ENOENT)
+        warn_unreadable(walk, entry->fts_path, entry->fts_errno);
+}
+
+static bool refuse_unreadable(struct problem *problem)
+{
+    return problem_set(problem, 422, "unreadable_file",
+                       SENTENCE("path.unreadable", TEXT("reason", strerror(errno))));
+}
+
+static bool read_folder(struct paste *paste, const char *path,
+                        const struct paste_defaults *defaults, struct problem *problem)
+{
+    FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
+    struct walk walk = {paste, defaults};
+
+    if (!tree)
+        return refuse_unreadable(problem);
+    for (FTSENT *entry; !task_must_stop() && !paste->is_cut_short && (entry = fts_read(tree));)
+        visit(&walk, tree, entry);
+    fts_close(tree);
+    tdestroy(walk.seen, free);
+    return walk.has_found_any || paste->is_cut_short ||
+           problem_set(problem, 422, "nothing_recognised", PHRASE("path.no_device_code"));
+}
 
 bool paste_read_path(struct paste *paste, const char *path, const struct paste_defaults *defaults,
                      struct problem *problem)
 {
+    struct stat status;
     struct file file;
 
+    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return read_folder(paste, path, defaults, problem);
     if (!file_open(&file, path))
-        return problem_set(problem, 422, "unreadable_file",
-                           SENTENCE("path.unreadable", TEXT("reason", strerror(errno))));
-    bool was_read = paste_read(paste, file.bytes, file.size, defaults, problem);
+        return refuse_unreadable(problem);
+    bool was_read = read_file(paste, path, &file, defaults, problem);
 
     file_close(&file);
     return was_read;

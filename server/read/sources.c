@@ -1,5 +1,7 @@
 #include "read/sources.h"
 
+#include "read/binary/binary.h"
+#include "read/binary/triton.h"
 #include "read/document.h"
 #include "read/readers.h"
 #include "read/text/load.h"
@@ -23,8 +25,8 @@ const struct source sources[SOURCE_COUNT] = {
     [SOURCE_DEVICE_BANNERS] = {.scan_line = device_banners_scan_line, read_devices},
     [SOURCE_DEVICE_QUERY] = {.scan_line = device_query_scan_line, read_devices},
     [SOURCE_DOCUMENT] = {.claims = document_claims, document_read},
-    [SOURCE_CUBIN] = {"cubin"},
-    [SOURCE_TRITON] = {"triton"},
+    [SOURCE_CUBIN] = {"cubin", binary_claims, binary_read},
+    [SOURCE_TRITON] = {"triton", triton_claims, triton_refuse},
 };
 
 bool source_find(const char *name, enum source_id *id)

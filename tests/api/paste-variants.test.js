@@ -180,7 +180,7 @@ test('text with nothing to read is told what to paste, and too much is refused',
 test('a binary file is told what it is, and its strings are not diagnosed', async () => {
   const error = '\ntoo many resources requested for launch\n';
   for (const [bytes, advice] of [
-    [Buffer.from(`\x7fELF\x02\x01${error}`), /ELF.*cuobjdump/],
+    [Buffer.from(`\x7fELF\x02\x01${error}`), /cut short or damaged/],
     [gzipSync(error), /gzip.*Unpack/],
     [Buffer.from(`NVR\0${error}`), /ncu --import/],
     [Buffer.from('\x01\x02\x10'.repeat(9) + error), /not text/],

@@ -1,0 +1,29 @@
+/* One cubin: the machine code of some kernels for one architecture. docs/binaries.md has the
+ * format. Safe from any thread. */
+#pragma once
+
+#include "read/binary/span.h"
+
+#include <jansson.h>
+
+/* Each figure is KERNEL_UNKNOWN where the cubin does not give it. */
+struct cubin_kernel {
+    char *name;          /* owned; valid UTF-8 */
+    json_t *spill_lines; /* owned, or NULL */
+    int32_t registers, static_shared, barriers, stack_bytes, spill_instructions;
+    int32_t max_threads, required_dims[3], cluster;
+};
+
+struct cubin {
+    struct cubin_kernel *kernels;
+    size_t kernel_count;
+    int capability;
+    char suffix;
+    bool is_unlinked, is_damaged, is_unsupported, ran_out_of_memory;
+};
+
+bool cubin_claims(struct span bytes);
+
+/* Gives what could be read. End it with cubin_free. */
+struct cubin cubin_read(struct span bytes);
+void cubin_free(struct cubin *cubin);

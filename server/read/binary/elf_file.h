@@ -1,0 +1,30 @@
+/* The sections of an ELF file in memory, through libelf. Safe from any thread. */
+#pragma once
+
+#include "read/binary/span.h"
+
+#include <gelf.h>
+
+struct elf_file {
+    struct span whole;
+    Elf *elf;
+    GElf_Ehdr header;
+    size_t section_count, names_index;
+    bool is_damaged; /* something that was asked for lies outside the file */
+};
+
+struct elf_section {
+    Elf_Scn *handle;
+    GElf_Shdr header;
+    const char *name; /* never NULL */
+};
+
+/* False if its table of sections cannot be read; else end with elf_file_close. */
+bool elf_file_open(struct elf_file *file, struct span whole);
+void elf_file_close(struct elf_file *file);
+
+struct elf_section elf_file_section(struct elf_file *file, size_t index);
+struct span elf_file_contents(struct elf_file *file, const struct elf_section *section);
+
+/* NULL if the table has no such string. */
+const char *elf_file_string(struct elf_file *file, size_t table_index, size_t offset);

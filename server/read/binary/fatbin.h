@@ -1,0 +1,13 @@
+/* Fatbins: one source file's cubins and PTX for each architecture. docs/binaries.md has the format.
+ */
+#pragma once
+
+#include "read/binary/survey.h"
+
+#define FATBIN_MAGIC "\x50\xed\x55\xba"
+
+/* For bytes that hold only fatbins and padding, so that anything else is damage. */
+void fatbins_survey(struct survey *survey, struct span bytes);
+
+/* For bytes that may hold fatbins anywhere. */
+void fatbins_search(struct survey *survey, struct span bytes);
