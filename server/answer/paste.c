@@ -1,4 +1,4 @@
-/* What a pasted text holds. */
+/* What a pasted text or an uploaded file holds. */
 #include "answer/answer.h"
 #include "answer/kernels.h"
 #include "base/fields.h"
@@ -7,13 +7,16 @@
 #include "read/demangle.h"
 #include "read/sources.h"
 
+#define MAX_FILE_CHARACTERS 255
+
 /* A launch's fields, of which none is required. */
-static bool read_defaults(const struct question *question, struct paste_defaults *defaults)
+static bool read_defaults(const struct question *question, const json_t *fields,
+                          struct paste_defaults *defaults)
 {
-    const json_t *name = json_object_get(question->input, "gpu");
+    const json_t *name = json_object_get(fields, "gpu");
     struct gpu gpu = {0};
 
-    if (json_string_length(name) > 0 &&
+    if ((json_is_object(name) || json_string_length(name) > 0) &&
         !gpu_from_json(name, question->devices, &gpu, question->problem))
         return false;
     *defaults = (struct paste_defaults){launch_defaults, gpu.arch.capability, gpu.suffix,
@@ -21,10 +24,10 @@ static bool read_defaults(const struct question *question, struct paste_defaults
     defaults->gpu = gpu.capability ? kernel_lasting_gpu(&gpu) : NULL;
     struct launch given = launch_all_unset();
 
-    if (!launch_part_from_json(question->input, &given, question->problem))
+    if (!launch_part_from_json(fields, &given, question->problem))
         return false;
     defaults->has_registers = given.registers != LAUNCH_UNSET;
-    return launch_part_from_json(question->input, &defaults->launch, question->problem);
+    return launch_part_from_json(fields, &defaults->launch, question->problem);
 }
 
 /* A reader's warning, such as that of a record cut in half, says more than the general advice. */
@@ -51,11 +54,20 @@ static bool add_paste(struct paste *paste, struct text *out, struct problem *pro
 bool answer_paste(const struct question *question, struct text *out)
 {
     struct paste_defaults defaults;
+    json_t *fields = json_copy((json_t *)question->input);
+    const char *file = NULL;
 
-    if (!read_defaults(question, &defaults))
+    json_object_del(fields, "file");
+    bool is_valid =
+        fields_read_text(question->input, "file", MAX_FILE_CHARACTERS, &file, question->problem) &&
+        read_defaults(question, fields, &defaults);
+
+    json_decref(fields);
+    if (!is_valid)
         return false;
     struct paste paste = paste_start(question->problem->language);
 
+    paste_set_file(&paste, file && file[0] ? file : NULL);
     bool is_answered = paste_read(&paste, text_string(question->body), question->body->size,
                                   &defaults, question->problem) &&
                        !task_must_stop() && add_paste(&paste, out, question->problem);

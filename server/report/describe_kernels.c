@@ -21,22 +21,37 @@ static json_t *shared_cell(const struct describer *d, const json_t *kernel)
 
 static json_t *spills_cell(const struct describer *d, const json_t *kernel)
 {
-    return describe_value(d, value_at(kernel, "spill_stores"), NULL);
+    const double instructions = number_at(kernel, "spill_instructions");
+
+    if (value_at(kernel, "spill_stores") || !value_at(kernel, "spill_instructions"))
+        return describe_value(d, value_at(kernel, "spill_stores"), NULL);
+    return instructions > 0
+               ? describe_say(d, SENTENCE("report.spill_instructions", NUMBER("n", instructions)))
+               : describe_number(d, 0, NULL);
+}
+
+/* A binary records a bound if there is one, and a log never does. */
+static bool is_bound_known(const json_t *kernel)
+{
+    return value_at(kernel, "max_threads") || strcmp(text_at(kernel, "source"), "cubin") == 0;
 }
 
 static json_t *occupancy_cell(const struct describer *d, const json_t *kernel)
 {
+    const bool is_at_bound = strcmp(text_at(kernel, "threads_from"), "bound") == 0;
+
     if (value_at(kernel, "result.failure"))
         return json_string(text_at(kernel, "result.failure.message"));
     if (value_at(kernel, "result"))
-        return describe_say(d, SENTENCE("report.at_block",
+        return describe_say(d, SENTENCE(is_at_bound ? "report.at_bound" : "report.at_block",
                                         NUMBER("occupancy", number_at(kernel, "result.occupancy")),
                                         NUMBER("threads", number_at(kernel, "launch.threads"))));
     if (!value_at(kernel, "best_block"))
         return describe_phrase(d, "diff.gpu_unknown");
-    return describe_say(d, SENTENCE("report.at_best",
-                                    NUMBER("occupancy", number_at(kernel, "best_block.occupancy")),
-                                    NUMBER("threads", number_at(kernel, "best_block.threads"))));
+    return describe_say(
+        d, SENTENCE(is_bound_known(kernel) ? "report.at_best" : "report.at_best_unbounded",
+                    NUMBER("occupancy", number_at(kernel, "best_block.occupancy")),
+                    NUMBER("threads", number_at(kernel, "best_block.threads"))));
 }
 
 /* One text where both sides give the same, or there is only one. */
@@ -154,10 +169,13 @@ void describe_kernels(const struct describer *d, const json_t *content, const js
             if (strcmp(text_at(kernel, "status"), kernel_status_names[status]) == 0 &&
                 shown++ < DESCRIBE_MAX_ROWS)
                 add_row(d, NULL, kernel, NULL, status <= STATUS_SPILLS);
+    const char *source = text_at(json_array_get(kernels, 0), "source");
+    const bool is_compiled = strcmp(source, "cubin") == 0 || strcmp(source, "triton") == 0;
+
     describe_set(
         d, "subject",
-        describe_say(d, SENTENCE("report.read_from",
-                                 TEXT("tool", text_at(json_array_get(kernels, 0), "source")))));
+        describe_say(d, SENTENCE(is_compiled ? "report.read_from_binary" : "report.read_from",
+                                 TEXT("tool", source))));
     describe_set(d, "figure", describe_number(d, (double)json_array_size(content), NULL));
     describe_set(d, "answer", json_string(text_at(result, "summary.message")));
     describe_set(d, "is_bad", json_boolean(number_at(result, "summary.counts.fails") > 0));

@@ -22,10 +22,10 @@ import { errorNotice } from './parts/widgets.js';
 const VIEWS = {
   occupancy: { parts: ['occupancy'], code: () => import('./views/occupancy/view.js') },
   compare: { parts: ['compare', 'occupancy'], code: () => import('./views/compare/view.js') },
-  paste: {
+  kernels: {
     parts: ['paste', 'occupancy', 'devices'],
     resumes: 'paste',
-    code: () => import('./views/paste/view.js'),
+    code: () => import('./views/kernels/view.js'),
   },
   shared: { parts: ['shared-memory'], code: () => import('./views/shared-memory/view.js') },
   probes: { parts: ['probes', 'opened-share'], code: () => import('./views/probes/view.js') },
@@ -35,6 +35,8 @@ const VIEWS = {
   api: { parts: ['api'], code: () => import('./views/api/view.js') },
 };
 const IN_FOOTER = ['api'];
+/** Names that older links use. */
+const FORMER_NAMES = new Map([['paste', 'kernels']]);
 
 await loadTopic('page');
 
@@ -57,7 +59,10 @@ const banner = html('div', { class: 'banner' });
 let shown;
 let turns = 0;
 
-const wantedTab = () => tabs.find(({ name }) => name === query().get('view')) ?? tabs[0];
+function wantedTab() {
+  const asked = query().get('view') ?? '';
+  return tabs.find(({ name }) => name === (FORMER_NAMES.get(asked) ?? asked)) ?? tabs[0];
+}
 
 /** @param {View | undefined} view @param {Child} content */
 function replaceView(view, content) {

@@ -30,7 +30,7 @@ pageTest(
         entry('gemm', { registers: 128, spills: 24 }) +
         entry('sort', { registers: 40, spills: 8 }),
     );
-    await row(page, /blur.*sm_90 48 .*256 suggested largest that runs: 1,024 62\.5%/);
+    await row(page, /blur.*sm_90 48 .*256 suggested largest that runs: 1,024 bound unknown 62\.5%/);
     assert.deepEqual(
       await names(page),
       ['gemm', 'sort', 'scan', 'blur'].map((n) => `${n}(float*)`),
@@ -60,7 +60,7 @@ pageTest(
     await pickGpu(page, 'GPU', 'sm_80');
     await page.reload();
     await sees(page, 'registers were counted for sm_90');
-    await follow(page, 'Back to the paste');
+    await follow(page, 'Back to the kernels');
     await row(page, /gemm.*Cannot run/);
     assert.equal(await page.evaluate('localStorage.length'), 0);
 
@@ -136,7 +136,7 @@ pageTest(
     const address = page.url();
     await page.locator('.paste > .paste-box').evaluate((target) => {
       const dataTransfer = new globalThis.DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(2 ** 24 + 1)], 'huge.log'));
+      dataTransfer.items.add(new File(['x'.repeat(2 ** 24 + 1)], 'huge.log'));
       target.dispatchEvent(new globalThis.DragEvent('drop', { dataTransfer }));
     });
     await sees(page, 'at most 16 MiB, so it was not sent');

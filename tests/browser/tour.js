@@ -25,7 +25,7 @@ async function compareLog(page) {
 const STOPS = {
   occupancy: [`${LAUNCH}&grid=4096&sm_count=132`, '.answer:not([inert]) .figure'],
   compare: [`${LAUNCH}&view=compare`, '.compare .answer table'],
-  paste: ['?view=paste', '.guide'],
+  paste: ['?view=kernels', '.guide'],
   shared: ['?view=shared', '.half + .half .outcome > *'],
   probes: ['?view=probes&run=recorded', '.toolbar a'],
   finding: ['?view=probes&run=recorded&probe=latency', '.work:has(.parameters label) .finding'],

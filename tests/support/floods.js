@@ -30,7 +30,7 @@ export async function startForFloods(folder) {
 /** Sends a visitor's request, or all but `unsent` bytes of it, and never reads the reply. */
 export async function sendUnread(daemon, target, body, { unsent = 0, visitor = VISITOR } = {}) {
   const socket = net.connect(new URL(daemon.url).port, '127.0.0.1').on('error', () => {});
-  const bytes = Buffer.from(body ?? '');
+  const bytes = Buffer.isBuffer(body) ? body : Buffer.from(body ?? '');
   await once(socket, 'connect');
   socket.write(
     `${body ? 'POST' : 'GET'} ${target} HTTP/1.1\r\nHost: localhost\r\n${visitor}` +
@@ -81,6 +81,14 @@ export const floods = {
     const body = Buffer.alloc(16 << 20, 'x');
     return repeat(12, () => sendUnread(daemon, '/api/v1/paste', body, { unsent: 1 }));
   },
+  '4 unfinished binaries of 64 MiB, from 4 addresses'(daemon) {
+    const body = Buffer.alloc(64 << 20);
+    body.write('\x7fELF');
+    return repeat(4, (i) => {
+      const visitor = `X-Forwarded-For: 192.0.2.${10 + i}\r\n`;
+      return sendUnread(daemon, '/api/v1/paste', body, { unsent: 1, visitor });
+    });
+  },
   '440 layouts of doubling macros'(daemon) {
     const body = JSON.stringify({ source: DOUBLING_MACROS });
     return repeat(440, () => sendUnread(daemon, '/api/v1/shared-layout', body));
@@ -98,7 +106,7 @@ export const floods = {
       `{"x":[${Array(Math.floor(bytes / (width + 1)) - 3).fill('{}'.padEnd(width))}]}`;
     const requests = [
       ['paste?gpu=h100&threads=128', 'ptxas info : Used 9 registers\n'.repeat(100_000)],
-      ['shares', tree(4 << 20, 16)],
+      ['shares', tree(16 << 20, 67)],
       ...Array(6).fill(['shared-layout', tree(256 << 10, 2)]),
       ...Array(8).fill(['analysis', tree(32 << 10, 2)]),
     ];

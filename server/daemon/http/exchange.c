@@ -18,8 +18,10 @@
 
 /* A reply in mid-upload drops the connection, so the body of a refused request is read and thrown
  * away, up to this much. */
-#define MAX_DISCARDED_BYTES ((size_t)(64 * MIB))
+#define MAX_DISCARDED_BYTES (2 * HTTP_MAX_BINARY_BYTES)
 #define MAX_UNREAD_BYTES ((size_t)(32 * KIB)) /* a longer one is refused before it is sent */
+#define UPLOAD_WAIT_MS 3000
+#define SNIFFED_BYTES ((size_t)(4 * KIB)) /* enough to tell a binary from text */
 #define MAX_SPARE_BYTES ((size_t)(4 * MIB))
 
 #define CONTENT_SECURITY_POLICY                                                                    \
@@ -30,7 +32,8 @@ struct exchange {
     struct http_call call;
     struct budget_claim body_claim;
     bool has_begun, is_refused, has_nul_in_path;
-    size_t uri_size, received;
+    bool may_be_binary; /* until its Content-Type or its first bytes say otherwise */
+    size_t uri_size, announced, received;
     int64_t start_us;
     char own_url[320];
 };
@@ -181,11 +184,12 @@ static bool admit(const struct http_settings *settings, struct MHD_Connection *c
                   const char *method, const char *path, struct exchange *exchange)
 {
     const char *host = header(connection, MHD_HTTP_HEADER_HOST);
+    const char *type = header(connection, MHD_HTTP_HEADER_CONTENT_TYPE);
     struct http_call *call = &exchange->call;
 
     call->context = settings->context;
     call->path = path;
-    read_charset(header(connection, MHD_HTTP_HEADER_CONTENT_TYPE), call);
+    read_charset(type, call);
     call->language = call->problem.language = language_of(connection);
     if (!identify(settings, connection, call) ||
         !guard_site(settings, host, header(connection, MHD_HTTP_HEADER_ORIGIN), &call->problem))
@@ -195,17 +199,37 @@ static bool admit(const struct http_settings *settings, struct MHD_Connection *c
     call->base_url = settings->public_url ? settings->public_url : exchange->own_url;
     exchange->call.route =
         router_find(settings->routes, method, exchange->has_nul_in_path ? "%00" : path, call);
-    return exchange->call.route && guard_access(exchange->call.route->access, call);
+    exchange->may_be_binary = call->route && call->route->is_binary &&
+                              !(type && strncasecmp(type, "text/", strlen("text/")) == 0);
+    return call->route && guard_access(call->route->access, call);
 }
 
 /* A route that takes no body ignores a small one, such as the {} that some clients send. */
 static bool check_size(struct exchange *exchange, size_t size)
 {
     size_t limit = exchange->call.route->max_body_bytes;
+    const char *key =
+        exchange->call.route->is_binary ? "upload.too_large" : "problem.body_too_large";
 
-    return size <= (size_t)max_of((int64_t)limit, KIB) ||
+    return size <= (exchange->may_be_binary ? HTTP_MAX_BINARY_BYTES
+                                            : (size_t)max_of((int64_t)limit, KIB)) ||
            problem_set(&exchange->call.problem, 413, "body_too_large",
-                       SENTENCE("problem.body_too_large", NUMBER("limit", limit)));
+                       SENTENCE(key, NUMBER("limit", limit),
+                                NUMBER("binary_limit", HTTP_MAX_BINARY_BYTES),
+                                TEXT("advice", "upload.use_command")));
+}
+
+/* A binary that outgrows the limit for text would fill the pool for uploads. So it takes its turn
+ * early, which has room for it, and is refused if none comes soon. */
+static bool hold_body(struct exchange *exchange)
+{
+    struct http_call *call = &exchange->call;
+
+    if (!exchange->may_be_binary || call->body.size <= call->route->max_body_bytes)
+        return budget_hold_body(&exchange->body_claim, call->body.size);
+    budget_release(&exchange->body_claim);
+    return call->turn.pool == POOL_LARGE ||
+           budget_take_turn(&call->turn, POOL_LARGE, clock_now_ms() + UPLOAD_WAIT_MS);
 }
 
 static void receive(struct exchange *exchange, const char *piece, size_t size)
@@ -218,12 +242,17 @@ static void receive(struct exchange *exchange, const char *piece, size_t size)
         return;
     text_add_bytes(&call->body, piece, size);
     exchange->body_claim.client = call->turn.client;
-    if (check_size(exchange, exchange->received) && !call->body.failed &&
-        (budget_hold_body(&exchange->body_claim, call->body.size) || turn_refuse(call)))
+    if (exchange->may_be_binary && call->body.size >= SNIFFED_BYTES &&
+        call->body.size - size < SNIFFED_BYTES)
+        exchange->may_be_binary = call->route->is_binary(call->body.data, call->body.size);
+    if (check_size(exchange,
+                   (size_t)max_of((int64_t)exchange->announced, (int64_t)exchange->received)) &&
+        !call->body.failed && (hold_body(exchange) || turn_refuse(call)))
         return;
     exchange->is_refused = true;
     text_free(&call->body);
     budget_release(&exchange->body_claim);
+    budget_release(&call->turn);
 }
 
 static void reply_with_problem(struct http_call *call)
@@ -310,14 +339,14 @@ enum MHD_Result exchange_advance(void *settings, struct MHD_Connection *connecti
         return MHD_NO;
     if (!exchange->has_begun) {
         const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
-        size_t announced = length ? strtoull(length, NULL, 10) : 0;
 
+        exchange->announced = length ? strtoull(length, NULL, 10) : 0;
         exchange->has_begun = true;
         exchange->is_refused = !admit(settings, connection, method, path, exchange) ||
-                               !check_size(exchange, announced);
+                               !check_size(exchange, exchange->announced);
         /* A small body is read all the same: a client that is still sending would miss the reply.
          */
-        return exchange->is_refused && announced > MAX_UNREAD_BYTES
+        return exchange->is_refused && exchange->announced > MAX_UNREAD_BYTES
                    ? answer(settings, connection, method, exchange)
                    : MHD_YES;
     }

@@ -8,6 +8,7 @@
 
 #define HTTP_MAX_PATH_PARAMETER_BYTES 256
 #define HTTP_MAX_REPLY_HEADERS 6
+#define HTTP_MAX_BINARY_BYTES ((size_t)(64 * MIB))
 
 struct http_reply {
     int status;
@@ -71,6 +72,8 @@ struct http_route {
     enum http_body body;
     enum budget_pool pool;   /* the least that its work counts as; a large input counts as more */
     answer_function *answer; /* for a handler that many routes share */
+    /* Optional. Given the start of a body, whether it may have HTTP_MAX_BINARY_BYTES. */
+    bool (*is_binary)(const char *bytes, size_t size);
 };
 
 /* Replies with the document, and takes the reference. A NULL document is a 500. */

@@ -79,7 +79,7 @@ export async function request(url, options = {}, form = 'json') {
 export function api(path, query = {}, body, signal) {
   const post = body !== undefined && {
     method: 'POST',
-    headers: { 'Content-Type': 'application/json' },
+    headers: { 'Content-Type': `application/${body instanceof Blob ? 'octet-stream' : 'json'}` },
     body: body instanceof Blob ? body : body && JSON.stringify(body),
   };
   return request(apiUrl(path, query), { ...post, signal });

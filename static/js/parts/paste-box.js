@@ -1,10 +1,16 @@
 // The box that takes a paste, a dropped file or a chosen one, and hands on its bytes.
+// A binary is handed on as a File, since its name goes into the table.
 import { fill, html } from '../lib/dom.js';
 import { say } from '../lib/sentences.js';
 import { createFileChooser } from './file-chooser.js';
 import { button } from './widgets.js';
 
-const MAX_BYTES = 16 * 2 ** 20;
+const MAX_BYTES = { text: 16 * 2 ** 20, binary: 64 * 2 ** 20 };
+
+/** Compiled code has three zero bytes in a row near its start, and not even UTF-16 text has. @param {Blob} body */
+async function isBinary(body) {
+  return (await body.slice(0, 4096).text()).includes('\0\0\0');
+}
 
 /**
  * A copied file comes with its name as text, and copied cells come with a picture of them.
@@ -28,12 +34,15 @@ export function createPasteBox(label, onBody) {
   /** A file is copied, since the next build may overwrite it. @param {Blob} body */
   async function take(body) {
     const { size } = body;
-    if (size > MAX_BYTES) return fill(failure, say('page.box.large', { size, limit: MAX_BYTES }));
+    const kind = (await isBinary(body).catch(() => false)) ? 'binary' : 'text';
+    const limit = MAX_BYTES[kind];
+    if (size > limit) return fill(failure, say(`page.box.large_${kind}`, { size, limit }));
     const bytes = await body.arrayBuffer().catch(() => null);
     if (!bytes?.byteLength) return fill(failure, say(bytes ? 'page.box.empty' : 'page.box.unread'));
     fill(failure);
     text.value = '';
-    onBody(new Blob([bytes]));
+    const name = kind === 'binary' && body instanceof File && body.name;
+    onBody(name ? new File([bytes], name) : new Blob([bytes]));
   }
 
   // The text is never laid out in the box, which would take seconds for a large log.

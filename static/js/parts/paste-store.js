@@ -1,9 +1,11 @@
-// Pasted text lives in this tab and nowhere else. The address holds only keys, which mean nothing
+// Pastes and files live in this tab and nowhere else. The address holds only keys, which mean nothing
 // in another tab.
 import { go } from '../lib/address.js';
 import { keep, recall } from '../lib/tab-storage.js';
 
 const MAX_PASTES = 8;
+/** One that a tab's storage could never hold must not push the others out. */
+const MAX_PACKED_BYTES = 3.5 * 2 ** 20;
 const visit = Math.random().toString(36).slice(2, 8);
 let count = 0;
 
@@ -40,6 +42,8 @@ export const openedKernels = createLruCache(100, 'kernels');
 const bodies = createLruCache(MAX_PASTES);
 /** As gzip in base64, since a tab stores only a few megabytes. @type {ReturnType<typeof createLruCache<string>>} */
 const packed = createLruCache(MAX_PASTES, 'pastes');
+/** Of the binaries among them. @type {ReturnType<typeof createLruCache<string>>} */
+const fileNames = createLruCache(MAX_PASTES, 'files');
 /** @type {Promise<unknown>} */
 let packing = Promise.resolve();
 
@@ -48,8 +52,10 @@ const through = (body, stream) => new Response(body.stream().pipeThrough(stream)
 
 /** @param {Blob} body @param {string} key */
 async function pack(body, key) {
+  const gzipped = await through(body, new CompressionStream('gzip'));
+  if (gzipped.size > MAX_PACKED_BYTES) return;
   const reader = new FileReader();
-  reader.readAsDataURL(await through(body, new CompressionStream('gzip')));
+  reader.readAsDataURL(gzipped);
   await new Promise((resolve) => (reader.onloadend = resolve));
   packed.put(String(reader.result).split(',')[1], key);
 }
@@ -64,16 +70,18 @@ export const pastes = {
   /** @param {Blob} body */
   put(body) {
     const key = bodies.put(body);
+    if (body instanceof File) fileNames.put(body.name, key);
     packing = Promise.allSettled([packing, pack(body, key)]);
     return key;
   },
   has: (/** @type {string} */ key) => Boolean(packed.get(key) ?? bodies.get(key)),
   get: async (/** @type {string} */ key) => bodies.get(key) ?? unpack(packed.get(key) ?? ''),
+  fileName: fileNames.get,
   /** Settles once a reload would find them. */
   stored: () => packing,
 };
 
 /** @param {Blob} body */
 export function openPaste(body) {
-  go({ view: 'paste', paste: pastes.put(body), against: null, 'paste.gpu': null });
+  go({ view: 'kernels', paste: pastes.put(body), against: null, 'paste.gpu': null });
 }

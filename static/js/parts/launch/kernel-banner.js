@@ -19,12 +19,15 @@ export function kernelBanner() {
         'div',
         { class: 'heading' },
         html('h2', {}, kernel.display_name ?? say('page.origin.unnamed')),
-        query().has('paste') && link({ view: 'paste' }, {}, say('page.origin.back')),
+        query().has('paste') && link({ view: 'kernels' }, {}, say('page.origin.back')),
       ),
     built &&
       built !== query().get('gpu') &&
       html('p', { class: 'warning' }, say('page.origin.other_gpu', { name: gpuName(built) })),
     suggested && html('p', { class: 'warning' }, say('page.origin.suggested', { threads })),
+    kernel?.threads_from === 'bound' &&
+      String(kernel.launch.threads) === query().get('threads') &&
+      html('p', {}, say('page.origin.bound')),
     Boolean(kernel?.approximate.length) && html('p', {}, say('page.origin.approximate')),
   );
 }

@@ -2,24 +2,44 @@
 import { fill, html, patch } from '../../lib/dom.js';
 import { language, say } from '../../lib/sentences.js';
 import { button } from '../../parts/widgets.js';
+import { architectureOf } from './kernel-cells.js';
 
 const PAGE_ROWS = 50;
 
 /** Puts sm_90 before sm_100. */
 export const collate = new Intl.Collator(language, { numeric: true }).compare;
 
+/** @template Item, Key @param {Item[]} items @param {(item: Item) => Key} keyOf */
+export function groupBy(items, keyOf) {
+  /** @type {Map<Key, Item[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** What the filter searches. @param {Api.Kernel} kernel */
+const searchText = ({ display_name, name, file, config }) =>
+  [display_name, name, file, config].join(' ').toLowerCase();
+
 /**
  * @template Row
- * @param {Row[]} rows @param {Column<Row>} column @param {number} sign
+ * @param {TableEntry<Row>[]} rows @param {Column<Row>} column @param {number} sign
  */
 function sorted(rows, column, sign) {
-  const keyed = rows.map((row) => ({ row, key: column.value?.(row) ?? null }));
-  keyed.sort(({ key: a }, { key: b }) => {
+  // Values repeat, and collating is slow, so only the distinct ones are sorted.
+  const groups = groupBy(rows, (entry) => column.value?.(entry.row) ?? null);
+  const keys = [...groups.keys()].sort((a, b) => {
     if (a === null || b === null) return Number(a === null) - Number(b === null);
     return sign * (typeof a === 'string' ? collate(a, String(b)) : a - Number(b));
   });
-  return keyed.map(({ row }) => row);
+  return keys.flatMap((key) => groups.get(key) ?? []);
 }
+
+/** @param {{name: string, label?: string}} column */
+const labelOf = ({ name, label }) => label ?? say(`page.column.${name}`);
 
 /** A search box, and a chip for each architecture. @param {() => void} onChange */
 function createFilter(onChange) {
@@ -44,18 +64,18 @@ function createFilter(onChange) {
 
   /** @param {Api.Kernel[]} kernels */
   function offer(kernels) {
-    gpus = [...new Set(kernels.map(({ launch }) => launch.gpu ?? ''))].filter(Boolean);
+    gpus = [...new Set(kernels.map(architectureOf))].filter(Boolean);
     gpus.sort(collate);
     if (gpus.length < 2 || !gpus.includes(chosen)) chosen = '';
     drawChips();
   }
 
-  /** @returns {(kernel: Api.Kernel) => boolean} */
+  /** @returns {(entry: TableEntry<unknown>) => boolean} */
   function test() {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    return ({ name, display_name, launch: { gpu } }) =>
-      (!chosen || gpu === chosen) &&
-      words.every((word) => `${display_name ?? ''} ${name ?? ''}`.toLowerCase().includes(word));
+    return (entry) =>
+      (!chosen || architectureOf(entry.kernel) === chosen) &&
+      words.every((word) => (entry.text ??= searchText(entry.kernel)).includes(word));
   }
 
   search.oninput = onChange;
@@ -103,7 +123,7 @@ export function createTable(kernelOf, noteOf) {
   const head = html('thead');
   const table = html('table', {}, head);
   const element = html('div', { class: 'listing' }, filter.element, table, pager.element);
-  /** @type {{rows: Row[], columns: Column<Row>[], ordered: Row[]}} */
+  /** @type {{rows: TableEntry<Row>[], columns: Column<Row>[], ordered: TableEntry<Row>[]}} */
   const shown = { rows: [], columns: [], ordered: [] };
   let order = { name: '', sign: 1 };
 
@@ -125,16 +145,16 @@ export function createTable(kernelOf, noteOf) {
   /** @param {Column<Row>} column */
   function heading(column) {
     const { name, value } = column;
-    const label = say(`page.column.${name}`);
+    const label = labelOf(column);
     const direction = order.name === name && (order.sign > 0 ? 'ascending' : 'descending');
     const content = value ? button(label, () => sortBy(column), 'plain') : label;
     return html('th', { class: `is-${name}`, scope: 'col', 'aria-sort': direction }, content);
   }
 
-  /** @param {Row} row */
-  function body(row) {
-    const cells = shown.columns.map(({ name, cell }) =>
-      html('td', { class: `is-${name}`, 'data-label': say(`page.column.${name}`) }, cell(row)),
+  /** @param {TableEntry<Row>} entry */
+  function body({ row }) {
+    const cells = shown.columns.map((column) =>
+      html('td', { class: `is-${column.name}`, 'data-label': labelOf(column) }, column.cell(row)),
     );
     const note = noteOf?.(row);
     const under =
@@ -143,8 +163,7 @@ export function createTable(kernelOf, noteOf) {
   }
 
   function draw() {
-    const passes = filter.test();
-    const rows = pager.pageOf(shown.ordered.filter((row) => passes(kernelOf(row))));
+    const rows = pager.pageOf(shown.ordered.filter(filter.test()));
     for (const old of [...table.tBodies]) old.remove();
     table.append(...rows.map(body));
   }
@@ -160,9 +179,10 @@ export function createTable(kernelOf, noteOf) {
   }
 
   /** @param {Row[]} rows in their first order @param {Column<Row>[]} columns */
-  function show(rows, columns) {
-    Object.assign(shown, { rows, columns });
-    filter.offer(rows.map(kernelOf));
+  function show(rows, columns, hasChips = true) {
+    shown.rows = rows.map((row) => ({ row, kernel: kernelOf(row), text: undefined }));
+    shown.columns = columns;
+    filter.offer(hasChips ? rows.map(kernelOf) : []);
     filter.element.hidden = rows.length < 2;
     element.hidden = !rows.length;
     sort();

@@ -3,10 +3,14 @@ import { html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 
 const COMMANDS = {
+  binary: 'nvcc -lineinfo -arch=sm_90 -c kernel.cu',
+  large: 'warpfit report libtorch_cuda.so --serve',
   log: 'nvcc -Xptxas -v -c kernel.cu 2>&1',
-  binary: 'cuobjdump -res-usage ./app',
+  resources: 'cuobjdump -res-usage ./app',
   profile: 'ncu --section LaunchStats --section Occupancy ./app',
   device: './deviceQuery',
+  smi: 'nvidia-smi',
+  torch: 'print(torch.cuda.get_device_properties(0))',
   error: 'too many resources requested for launch',
 };
 

@@ -47,7 +47,7 @@ export function createResults(controls, sources) {
     );
     changes.element.hidden = !diff;
     kernels.element.hidden = Boolean(diff) || !first.kernels.length;
-    for (const action of actions) action.hidden = !second;
+    for (const action of actions) action.hidden = !second || second === first.later;
     if (diff) changes.show(diff);
     else if (first.summary) kernels.show(first.kernels, first.summary);
     if (!drawn.first)

@@ -1,7 +1,9 @@
 /** What was read from a paste, or from a share of kernels, a diff or a device. */
 interface Pasted extends Omit<Api.Paste, 'summary'> {
   summary?: Api.KernelSummary;
-  /** A share keeps no text for the defaults to act on. */
+  /** The newer build, where the command line serves two. */
+  later?: Pasted;
+  /** A share or a served document keeps no text for the defaults to act on. */
   saved?: boolean;
   /** All that a share of a diff holds. */
   diff?: BuildDiff;
@@ -30,6 +32,8 @@ interface KernelOccupancy {
 interface Column<Row> {
   /** Its class, and the end of its heading's key. */
   name: string;
+  /** A heading that is not a sentence. */
+  label?: string;
   cell(row: Row): Child;
   /** What it sorts by, if it does; rows without a value come last. */
   value?(row: Row): number | string | null | undefined;
@@ -42,4 +46,12 @@ interface DeviceSources {
   pasted(): Api.PastedDevice[];
   lookUp(gpu: string): Promise<Properties>;
   read(body: Blob): Promise<Api.PastedDevice[]>;
+}
+
+/** A row, with what the filter needs of it. */
+interface TableEntry<Row> {
+  row: Row;
+  kernel: Api.Kernel;
+  /** Worked out at the first search. */
+  text?: string;
 }

@@ -1,5 +1,5 @@
-// The Paste view's requests. Its other parts draw what they are given.
-import { api, oncePerKey } from '../../lib/api.js';
+// The Kernels view's requests. Its other parts draw what they are given.
+import { api, apiUrl, oncePerKey, request } from '../../lib/api.js';
 import { knownHost } from '../../parts/host.js';
 import { FIELDS } from '../../parts/launch/fields.js';
 import { pastes } from '../../parts/paste-store.js';
@@ -9,6 +9,11 @@ const seenDevices = new Map();
 
 /** The id of the share that a key names, if it names one. @param {string} key */
 export const savedId = (key) => /^saved-([\w-]+)$/.exec(key)?.[1];
+
+/** The key of what the command line serves with `--serve`. */
+export const SERVED = 'document';
+
+const NOTHING = { devices: [], kernels: [], diagnoses: [], warnings: [] };
 
 /** @param {Pasted} reply */
 function noted(reply) {
@@ -23,22 +28,32 @@ const send = async (body, defaults = {}) => noted(await api('paste', defaults, b
 async function readSaved(id) {
   const { diff: input, result } = await api(`shares/${id}`);
   const held = input ? { diff: { input, result } } : result;
-  return noted({ devices: [], kernels: [], diagnoses: [], warnings: [], ...held, saved: true });
+  return noted({ ...NOTHING, ...held, saved: true });
+}
+
+/** @returns {Promise<Pasted>} */
+async function readServed() {
+  /** @type {Api.Paste | {old: Api.Paste, new: Api.Paste}} */
+  const served = await request(apiUrl('document'));
+  const whole = (/** @type {Api.Paste} */ part) => noted({ ...NOTHING, ...part, saved: true });
+  return 'old' in served ? { ...whole(served.old), later: whole(served.new) } : whole(served);
 }
 
 /** Gives the very same reply for as long as the paste and the defaults stay the same. */
 export function createReader() {
-  const read = oncePerKey(async (request) => {
-    const [key, defaults] = JSON.parse(request);
+  const read = oncePerKey(async (asked) => {
+    const [key, defaults] = JSON.parse(asked);
+    if (key === SERVED) return readServed();
+    const file = pastes.fileName(key);
     const id = savedId(key);
-    return id ? readSaved(id) : send(await pastes.get(key), defaults);
+    return id ? readSaved(id) : send(await pastes.get(key), { ...defaults, ...(file && { file }) });
   });
   return (/** @type {string} */ key, /** @type {Record<string, string>} */ defaults) =>
     read(JSON.stringify([key, defaults]));
 }
 
 /** The daemon works these members of a kernel out again. */
-const DERIVED = ['result', 'status', 'best_block', 'largest_block', 'line'];
+const DERIVED = ['result', 'status', 'best_block', 'largest_block', 'next_block', 'line'];
 /** @type {Map<string, string | undefined>} */
 const LAUNCH_DEFAULTS = new Map(FIELDS.map(({ name, fallback }) => [name, fallback]));
 

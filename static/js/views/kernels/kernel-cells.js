@@ -10,6 +10,9 @@ const WARP_SIZE = 32;
 /** @param {Api.Kernel} kernel */
 export const nameOf = (kernel) => kernel.display_name ?? say('page.origin.unnamed');
 
+/** What it was compiled for. @param {Api.Kernel} kernel */
+export const architectureOf = ({ code, launch }) => code ?? launch.gpu ?? '';
+
 /** @param {Api.Kernel} kernel */
 export const sharedOf = ({ launch }) => launch.static_shared + launch.dynamic_shared;
 
@@ -27,6 +30,10 @@ export function occupancyOf({ launch: { threads }, result, best_block }) {
 /** Whether its block size is only warpfit's suggestion. @param {Api.Kernel} kernel */
 export const isSuggested = ({ result, best_block }) => !result && best_block !== null;
 
+/** A binary records a bound if there is one, and a log never does. @param {Api.Kernel} kernel */
+export const isBoundUnknown = ({ max_threads, source }) =>
+  !max_threads && !['cubin', 'triton'].includes(source);
+
 /** @param {number | null} value */
 export const numberOrDash = (value) => (value === null ? say('page.outcome.none') : number(value));
 
@@ -42,13 +49,13 @@ function occupancyFields({ launch, best_block }) {
 }
 
 /**
- * The kernel's name, which opens it in Occupancy once it has a GPU.
+ * The kernel's name, or another text, which opens it in Occupancy once it has a GPU.
  * @param {Api.Kernel} kernel
  */
-export function kernelLink(kernel) {
-  const attributes = { class: 'name', title: nameOf(kernel) };
-  if (!kernel.launch.gpu) return html('span', attributes, nameOf(kernel));
-  const anchor = link(occupancyFields(kernel), attributes, nameOf(kernel));
+export function kernelLink(kernel, text = nameOf(kernel), kind = 'name') {
+  const attributes = { class: kind, title: text };
+  if (!kernel.launch.gpu) return html('span', attributes, text);
+  const anchor = link(occupancyFields(kernel), attributes, text);
   /** Comes before the link's own listener, to add the name. @param {MouseEvent} event */
   function open(event) {
     if (opensElsewhere(event)) return;
@@ -59,6 +66,9 @@ export function kernelLink(kernel) {
   anchor.addEventListener('click', open, { capture: true });
   return anchor;
 }
+
+/** The name, and what tells it from others of that name. @param {Api.Kernel} kernel */
+export const nameCell = (kernel) => [kernelLink(kernel), smallNote(kernel.config)];
 
 /** A count beside a table's heading, unless it is 0. @param {string} key @param {number} n */
 export const countBadge = (key, n, kind = '') =>

@@ -5,7 +5,7 @@ import { createShareButton } from '../../parts/share/button.js';
 import {
   countBadge,
   isSuggested,
-  kernelLink,
+  nameCell,
   numberOrDash,
   occupancyOf,
   sharedOf,
@@ -89,7 +89,7 @@ function threadsCell(change) {
 const COLUMNS = [
   {
     name: 'kernel',
-    cell: (change) => kernelLink(latest(change)),
+    cell: (change) => nameCell(latest(change)),
     value: ({ display_name }) => display_name,
   },
   {
@@ -114,6 +114,8 @@ function otherChanges(change) {
   const [before, kernel] = sides(change);
   const pairs = Object.entries({
     barriers: [before.launch.barriers, kernel.launch.barriers],
+    bound: [before.max_threads, kernel.max_threads],
+    spill_instructions: [before.spill_instructions, kernel.spill_instructions],
     stack: [before.stack_bytes, kernel.stack_bytes],
   });
   const texts = pairs.flatMap(([name, [from, to]]) =>

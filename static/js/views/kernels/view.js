@@ -1,6 +1,6 @@
 // The address names a paste of this tab, and perhaps a second. They are sent, and the replies drawn.
-import { go, query } from '../../lib/address.js';
-import { Problem } from '../../lib/api.js';
+import { go, query, replaceFields } from '../../lib/address.js';
+import { once, Problem } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { propertyGroups } from '../../parts/device-properties.js';
@@ -9,14 +9,16 @@ import { openPaste, pastes } from '../../parts/paste-store.js';
 import { errorNotice, messageOf, notice } from '../../parts/widgets.js';
 import { createDefaults, defaultsInQuery } from './defaults.js';
 import { guideCard } from './guide.js';
-import { createReader, deviceSources, requestDiff, savedId } from './requests.js';
-import { createResults } from './results.js';
+import { createReader, deviceSources, requestDiff, savedId, SERVED } from './requests.js';
 import { shareChoices } from './share-choices.js';
+
+/** The tables load only once there is something to put in them. */
+const loadResults = once(() => import('./results.js'));
 
 /** The key that the address gives as `name`, if it is saved or its text is still here. @param {string} name */
 function heldKey(name) {
   const key = query().get(name) ?? '';
-  return savedId(key) || pastes.has(key) ? key : undefined;
+  return key === SERVED || savedId(key) || pastes.has(key) ? key : undefined;
 }
 
 /** @returns {View} */
@@ -38,14 +40,16 @@ export function createView() {
   const content = html('div', { class: 'part' });
   const box = createPasteBox(say('page.box'), openPaste);
   const element = html('div', { class: 'stack paste' }, box, status, content);
-  /** @type {{key: string, results: ReturnType<typeof createResults>} | undefined} */
+  /** @type {{key: string, results: ReturnType<typeof import('./results.js').createResults>} | undefined} */
   let current;
   /** @type {PasteResults | undefined} */
   let shown;
   let latest = 0;
 
-  /** Each paste starts with a table of its own. @param {string} key */
-  function resultsFor(key) {
+  /** Each paste starts with a table of its own. @param {string} key @param {() => boolean} wanted */
+  async function resultsFor(key, wanted) {
+    const { createResults } = await loadResults();
+    if (!wanted()) return undefined;
     if (current?.key !== key) {
       current = { key, results: createResults(controls, deviceSources) };
       shown = undefined;
@@ -68,9 +72,13 @@ export function createView() {
    * @param {Promise<Pasted>} reading the first log @param {string | undefined} key of the second
    */
   async function compareWith(reading, key) {
-    if (!key) return {};
     try {
-      const [first, second] = await Promise.all([reading, readSecond(key, defaultsInQuery())]);
+      const [first, given] = await Promise.all([
+        reading,
+        key && readSecond(key, defaultsInQuery()),
+      ]);
+      const second = given || first.later;
+      if (!second) return {};
       if (!second.kernels.length) return { failure: say('page.changes.no_kernels') };
       const isKnown = first === shown?.first && second === shown.second;
       return { second, diff: isKnown ? shown?.diff : await requestDiff(first, second) };
@@ -81,7 +89,8 @@ export function createView() {
 
   /** @param {string} key @param {() => boolean} wanted */
   async function draw(key, wanted) {
-    const results = resultsFor(key);
+    const results = await resultsFor(key, wanted);
+    if (!results) return;
     const reading = readFirst(key, defaultsInQuery());
     const [first, { second, diff, failure }, { groups }] = await Promise.all([
       reading,
@@ -112,6 +121,7 @@ export function createView() {
   async function update() {
     const turn = ++latest;
     const wanted = () => turn === latest;
+    if (query().has('document')) replaceFields({ document: null, paste: SERVED });
     const key = heldKey('paste');
     element.classList.remove('stale');
     element.ariaBusy = String(Boolean(key));

@@ -77,8 +77,10 @@ export function createDefaults() {
     const borrowed = replies.some(({ warnings }) =>
       warnings.some(({ code }) => code === 'architecture_of_device'),
     );
-    const lacksGpu = borrowed || kernels.some(({ launch }) => !launch.gpu);
-    gpu.element.hidden = !lacksGpu && !defaultsInQuery().gpu;
+    // For a binary, the GPU picks the code that it would run.
+    const takesGpu =
+      borrowed || kernels.some(({ launch, source }) => !launch.gpu || source === 'cubin');
+    gpu.element.hidden = !takesGpu && !defaultsInQuery().gpu;
     const whole = kernels.every(({ source, launch }) => source === 'ncu' && launch.threads);
     for (const { name, element } of typed) element.hidden = whole && !defaultsInQuery()[name];
   }

@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import { names, row } from './paste-support.js';
+import { box, follow, param, sees, showsOccupancy, usePage } from './support.js';
+
+const pageTest = usePage({ worker: 'none' });
+
+const kernel = (name, gpu, registers, more) => ({
+  name,
+  source: 'cubin',
+  file: 'lib/kernels.so',
+  launch: { gpu, registers, threads: 256, max_threads: 256 },
+  threads_from: 'bound',
+  spill_instructions: 0,
+  ...more,
+});
+const documentOf = (...kernels) => Buffer.from(JSON.stringify({ kernels }));
+const choose = (page, name, buffer) =>
+  page.locator('[type=file]').first().setInputFiles({ name, mimeType: '', buffer });
+
+pageTest(
+  'a document shows bounds, cliffs, spill lines and architectures',
+  async ({ page, open }) => {
+    const spill_lines = [{ file: '<b>.cu', line: 1200, count: 6 }];
+    await open('?view=kernels');
+    await choose(
+      page,
+      'baseline.json',
+      documentOf(
+        kernel('blur', 'sm_80', 34),
+        kernel('blur', 'sm_90', 32),
+        kernel('gemm', 'sm_90', 128, { spill_instructions: 6, spill_lines }),
+      ),
+    );
+    await row(page, /gemm sm_90 128 .*6 instructions .*256 256 its bound 25%.*kernels\.so/);
+    await sees(page, 'Spills at <b>.cu:1200 ×6');
+    await row(page, /blur sm_80 34 .*75%.*2 registers fewer/);
+
+    await page.getByLabel('Architectures side by side').check();
+    assert.deepEqual(await names(page), ['gemm', 'blur']);
+    await row(page, /blur .*75% 34 registers 100% 32 registers/);
+    await follow(page, '75%');
+    await showsOccupancy(page, '75%');
+    assert.equal(param(page, 'max_threads'), '256');
+    assert.equal(await box(page, 'Launch bound').inputValue(), '256');
+
+    await page
+      .locator('.paste-box')
+      .first()
+      .evaluate((target) => {
+        const dataTransfer = new globalThis.DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(2 ** 26 + 1)], 'huge.so'));
+        target.dispatchEvent(new globalThis.DragEvent('drop', { dataTransfer }));
+      });
+    await sees(page, /at most 64 MiB.*warpfit report FILE --serve/);
+  },
+);
+
+pageTest('two served documents are shown as a diff', async ({ page, open, daemon }) => {
+  const read = async (registers) =>
+    (await daemon.api('paste', { body: documentOf(kernel('blur', 'sm_90', registers)) })).body;
+  const json = { old: await read(32), new: await read(40) };
+  await page.route('**/api/v1/document?*', (route) => route.fulfill({ json }));
+  await open('?view=kernels&document=1');
+  await row(page, /blur.*Loses 2 blocks.*32 → 40/);
+});
