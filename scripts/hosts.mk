@@ -28,7 +28,8 @@ test-sqlite-%: $(BUILD)/warpfit $(NODE_MODULES)
 		$(call run_with,$(BUILD)/sqlite-$*,sqlite3,$(STORAGE_TESTS))
 
 # The tests start $(ARM)/emulated/warpfit, a script that runs the daemon under qemu. It runs a copy
-# beside itself, since that is where the tests put the worker.
+# beside itself, since that is where the tests put the worker. The daemon starts the script again to
+# read a binary.
 ARM := $(BUILD)/aarch64
 ARM_TESTS ?= $(wildcard $(patsubst %,tests/api/%.test.js,advice occupancy paste-* shared shares))
 
@@ -37,7 +38,7 @@ test-aarch64: $(NODE_MODULES)
 	@root=$$(scripts/arm-sysroot.sh) && \
 		$(MAKE) $(IN_PARALLEL) --silent BUILD=$(ARM) NVCC= WERROR=1 AR=aarch64-linux-gnu-ar \
 			CC="aarch64-linux-gnu-gcc --sysroot=$$root" $(ARM)/warpfit && \
-		printf '#!/bin/sh\n/bin/cp -f "%s" "$$0.arm" && exec "%s" -L "%s" "$$0.arm" "$$@"\n' \
+		printf '#!/bin/sh\n/bin/cp -u "%s" "$$0.arm" && WARPFIT_READER="$$0" exec "%s" -L "%s" "$$0.arm" "$$@"\n' \
 			$(abspath $(ARM))/warpfit "$$(command -v qemu-aarch64)" "$$root" | \
 			install -D /dev/stdin $(ARM)/emulated/warpfit
 	@$(call run_node_files,$(ARM)/emulated,$(ARM_TESTS))

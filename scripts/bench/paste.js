@@ -44,7 +44,7 @@ async function measure(body, executable) {
 async function timeRefusal() {
   const daemon = await startDaemon();
   const start = performance.now();
-  const headers = { 'content-length': 17 * MIB };
+  const headers = { 'content-length': 17 * MIB, 'content-type': 'text/plain' };
   const request = http.request(`${daemon.url}/api/v1/paste`, { method: 'POST', headers });
   request.flushHeaders();
   const [{ statusCode }] = await once(request, 'response');

@@ -3,6 +3,7 @@
 #include "base/task.h"
 #include "cli/options.h"
 #include "daemon/api/api.h"
+#include "daemon/api/paste_child.h"
 #include "daemon/http/server.h"
 #include "daemon/jobs/inventory.h"
 #include "daemon/jobs/queue.h"
@@ -119,6 +120,8 @@ static bool run(const struct options *options, struct text *error)
 
 int main(int argc, char **argv)
 {
+    if (argc == PASTE_CHILD_ARGUMENT_COUNT && strcmp(argv[1], PASTE_CHILD_COMMAND) == 0)
+        return paste_child_main(argv);
     struct options options = options_read(argc, argv);
     struct text error = {0};
 

@@ -173,7 +173,7 @@ test('text with nothing to read is told what to paste, and too much is refused',
     assert.equal(status, 422);
     assert.match(body.detail, /-Xptxas -v/);
   }
-  const headers = { 'content-length': (16 << 20) + 1 };
+  const headers = { 'content-length': (16 << 20) + 1, 'content-type': 'text/plain' };
   assert.match((await daemon.api('paste', { body: 'x', headers })).body.detail, /16 MiB/);
 });
 
