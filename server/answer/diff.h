@@ -1,7 +1,18 @@
 /* What changed between two builds, and what got worse. */
 #pragma once
 
-#include "read/paste.h"
+#include "answer/notices.h"
 
-/* Appends {changes, counts, worse, message} as JSON text, in the new build's language. */
-void diff_add_json(const struct paste *old, const struct paste *new, struct text *out);
+struct diff {
+    struct notices changes; /* worst first, without the unchanged; end them with notices_free */
+    int64_t counts[CHANGE_KIND_COUNT];
+};
+
+/* It borrows the kernels, and speaks the new build's language. */
+struct diff diff_of(const struct paste *old, const struct paste *new);
+
+/* A new string. */
+json_t *diff_summary(const struct language *language, const struct diff *diff);
+
+/* Appends {changes, counts, worse, message} as JSON text. */
+void diff_add_json(const struct language *language, const struct diff *diff, struct text *out);

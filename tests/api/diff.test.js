@@ -94,6 +94,72 @@ test('repeated names pair the unchanged first, and hashed names pair across buil
   assert.deepEqual([moved.changes, moved.counts.unchanged], [[], 2]);
 });
 
+const pairs = ({ changes }) =>
+  changes.map((c) => [c.before?.launch.registers, c.after?.launch.registers]);
+
+test('a name before an anonymous namespace may end in digits', async () => {
+  const tail = 'i'.repeat(150);
+  const named = (hash, name, registers) =>
+    kernel(`_ZN2v135_GLOBAL__N__${hash}_4_k_cu__Z2goPf1${name}E${tail}`, { registers });
+  const reply = await diff(
+    [named('69317431', 'a', 32), named('69317431', 'b', 64)],
+    [named('2da3c356', 'b', 32), named('2da3c356', 'a', 64)],
+  );
+  assert.deepEqual(pairs(reply), [
+    [32, 64],
+    [64, 32],
+  ]);
+});
+
+test("one file's gain does not hide another's loss, wherever the builds are", async () => {
+  const build = (root, ...counts) =>
+    counts.map((registers, i) => kernel('k', { registers }, { file: `${root}/${i}/k.o` }));
+  assert.deepEqual(pairs(await diff(build('old', 32, 64), build('/ci/new', 64, 32))), [
+    [32, 64],
+    [64, 32],
+  ]);
+});
+
+test('configurations pair with their like, in whatever cache folder', async () => {
+  const tuned = (folder, stages, registers) =>
+    kernel('mm', { registers }, { file: `c/${folder}/mm.cubin`, config: `num_stages=${stages}` });
+  const reply = await diff(
+    [tuned('A', 2, 32), tuned('B', 3, 64)],
+    [tuned('X', 3, 32), tuned('Y', 2, 64), tuned('Z', 4, 40)],
+  );
+  assert.deepEqual(pairs(reply), [
+    [32, 64],
+    [64, 32],
+    [undefined, 40],
+  ]);
+});
+
+test('bytes and instructions of spills compare only as some or none', async () => {
+  const log = (bytes) => kernel('k', {}, { spill_stores: bytes });
+  const binary = (count) =>
+    kernel('k', {}, { spill_stores: null, spill_loads: null, spill_instructions: count });
+  for (const [old, now, expected] of [
+    [binary(4), binary(5), ['Spills more']],
+    [binary(4), log(400), []],
+    [log(4), binary(400), []],
+    [log(0), binary(1), ['Now spills']],
+    [binary(1), log(0), ['Spills less']],
+  ]) {
+    assert.deepEqual(
+      (await diff([old], [now])).changes.map((c) => c.message),
+      expected,
+    );
+  }
+});
+
+test('a changed bound counts, and is worse if the block no longer fits it', async () => {
+  const bound = (max_threads) => [kernel('k', { max_threads }, { max_threads })];
+  assert.deepEqual(verdicts(await diff(bound(512), bound(256))), [
+    ['k', 'changed', false, 'Another launch bound'],
+  ]);
+  assert.equal((await diff(bound(256), bound(128))).changes[0].kind, 'fails');
+});
+
 test('the reply of a paste is a side, and a cut or misshapen one is refused', async () => {
   const log =
     "ptxas info : Compiling entry function 'k' for 'sm_90'\nptxas info : Used 40 registers";

@@ -1,0 +1,158 @@
+#include "answer/rule_limits.h"
+
+#include "answer/result.h"
+#include "answer/verdict.h"
+#include "base/json_text.h"
+
+#define PER_HUNDREDTH 10000
+
+struct trial {
+    const struct language *language;
+    const struct kernel *kernel;
+    struct verdict verdict;
+    struct text message;
+};
+
+/* Says why, unless the outcome is FINE. */
+typedef enum outcome limit_function(struct trial *trial, int64_t limit);
+
+static enum outcome say(struct trial *trial, enum outcome outcome, const struct sentence *sentence)
+{
+    language_say(trial->language, sentence, &trial->message);
+    return outcome;
+}
+
+static enum outcome judge_spills(struct trial *trial, int64_t is_on)
+{
+    const struct kernel *kernel = trial->kernel;
+    int64_t spills = verdict_spills(kernel);
+
+    if (!is_on || spills == 0)
+        return OUTCOME_FINE;
+    if (spills == KERNEL_UNKNOWN)
+        return say(trial, OUTCOME_UNKNOWN, PHRASE("check.spills_unknown"));
+    return say(trial, OUTCOME_WORSE,
+               SENTENCE(spills == kernel->spill_instructions ? "check.spill_instructions"
+                                                             : "check.spill_bytes",
+                        NUMBER("n", spills)));
+}
+
+static enum outcome judge_registers(struct trial *trial, int64_t limit)
+{
+    int64_t registers = trial->kernel->launch.registers;
+
+    if (registers <= limit)
+        return OUTCOME_FINE;
+    return say(trial, OUTCOME_WORSE,
+               SENTENCE("check.registers", NUMBER("n", registers), NUMBER("limit", limit)));
+}
+
+static enum outcome judge_stack(struct trial *trial, int64_t limit)
+{
+    int64_t bytes = trial->kernel->stack_bytes;
+
+    if (bytes == KERNEL_UNKNOWN)
+        return say(trial, OUTCOME_UNKNOWN, PHRASE("check.stack_unknown"));
+    if (bytes <= limit)
+        return OUTCOME_FINE;
+    return say(trial, OUTCOME_WORSE,
+               SENTENCE("check.stack", NUMBER("n", bytes), NUMBER("limit", limit)));
+}
+
+/* Without a block size, only a kernel that falls short at every size is known to. The limit may be
+ * typed as it is shown, so the occupancy is rounded as it is there: 2/3 meets 66.67%. */
+static enum outcome judge_occupancy(struct trial *trial, int64_t limit)
+{
+    const struct verdict *verdict = &trial->verdict;
+
+    if (limit == 0)
+        return OUTCOME_FINE;
+    if (!verdict->has_gpu)
+        return say(trial, OUTCOME_UNKNOWN, PHRASE("check.gpu_unknown"));
+    int warps = verdict->has_result ? verdict->result.warps_per_sm : verdict->best_warps;
+    double occupancy = (double)warps / arch_max_warps(&verdict->scenario.gpu.arch);
+
+    if ((int64_t)(occupancy * PER_HUNDREDTH + 0.5) < limit)
+        return say(trial, OUTCOME_WORSE,
+                   SENTENCE(verdict->has_result ? "check.occupancy" : "check.best_occupancy",
+                            NUMBER("occupancy", occupancy),
+                            NUMBER("threads", verdict->scenario.launch.threads),
+                            NUMBER("limit", (double)limit / PER_HUNDREDTH)));
+    return verdict->has_result ? OUTCOME_FINE
+                               : say(trial, OUTCOME_UNKNOWN, PHRASE("check.threads_unknown"));
+}
+
+/* A kernel that requires a block size keeps it, and the driver refuses any other. */
+static enum outcome judge_threads(struct trial *trial, int64_t threads)
+{
+    const struct kernel *kernel = trial->kernel;
+
+    if (kernel->threads_from != THREADS_REQUIRED || kernel->launch.threads == threads)
+        return OUTCOME_FINE;
+    return say(trial, OUTCOME_WORSE,
+               SENTENCE("check.required_block", NUMBER("n", kernel->launch.threads),
+                        NUMBER("threads", threads)));
+}
+
+static enum outcome judge_launch(struct trial *trial, bool is_described)
+{
+    const struct verdict *verdict = &trial->verdict;
+    struct text text = {0};
+
+    if (!verdict->has_gpu && is_described)
+        return say(trial, OUTCOME_UNKNOWN, PHRASE("check.gpu_unknown"));
+    if (verdict->status != STATUS_FAILS)
+        return OUTCOME_FINE;
+    result_add_json(trial->language, &verdict->scenario, &verdict->result, &text);
+    json_t *result = json_text_take_value(&text);
+    const char *reason =
+        json_string_value(json_object_get(json_object_get(result, "failure"), "message"));
+
+    say(trial, OUTCOME_WORSE, SENTENCE("check.cannot_run", TEXT("reason", reason ? reason : "")));
+    json_decref(result);
+    return OUTCOME_WORSE;
+}
+
+static const struct limit {
+    enum rule_id rule;
+    enum aspect aspect;
+    limit_function *judge;
+} limits[] = {
+    {RULE_THREADS, ASPECT_LAUNCH, judge_threads},
+    {RULE_NO_SPILLS, ASPECT_SPILLS, judge_spills},
+    {RULE_MAX_REGISTERS, ASPECT_REGISTERS, judge_registers},
+    {RULE_MAX_STACK, ASPECT_STACK, judge_stack},
+    {RULE_MIN_OCCUPANCY, ASPECT_OCCUPANCY, judge_occupancy},
+};
+
+void rule_limits_judge(const struct language *language, const struct rule rules[RULE_COUNT],
+                       const struct kernel *before, const struct kernel *kernel, bool must_launch,
+                       struct notices *notices)
+{
+    const int64_t exempt = max_of(rules[RULE_EXEMPT].value, 0);
+    struct trial trial = {language, kernel};
+    enum outcome outcome = OUTCOME_FINE;
+
+    verdict_of(kernel, &trial.verdict);
+    if (must_launch && !(exempt & ASPECT_LAUNCH))
+        outcome = judge_launch(&trial, rules_describe_launch(rules));
+    if (outcome != OUTCOME_FINE)
+        notices_add(notices, (struct notice){before, kernel, outcome, "launch",
+                                             json_text_take_string(&trial.message)});
+    for (const struct limit *limit = limits; limit < limits + COUNT_OF(limits); limit++) {
+        const struct rule *rule = &rules[limit->rule];
+
+        if (rule->value == RULE_UNSET || (exempt & limit->aspect))
+            continue;
+        outcome = limit->judge(&trial, rule->value);
+        if (outcome == OUTCOME_FINE)
+            continue;
+        language_say_next(language,
+                          SENTENCE(rule->line ? "check.rule_on_line" : "check.rule_of_flag",
+                                   TEXT("name", rule_name(limit->rule)),
+                                   NUMBER("line", rule->line)),
+                          &trial.message);
+        notices_add(notices, (struct notice){before, kernel, outcome, rule_name(limit->rule),
+                                             json_text_take_string(&trial.message)});
+    }
+}

@@ -1,0 +1,8 @@
+/* Choosing kernels by name. */
+#pragma once
+
+#include "read/kernel.h"
+
+/* Whether the glob matches the whole of the mangled or the readable name. Of the readable one,
+ * "void " and the parameters may be left out. */
+bool kernel_matches(const struct kernel *kernel, const char *glob);
