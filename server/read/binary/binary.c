@@ -4,7 +4,7 @@
 #include "read/binary/containers.h"
 #include "read/binary/inflate.h"
 
-/* All that a file may inflate to. PyTorch's and NVIDIA's libraries grow up to 20 times. */
+/* All that a file may inflate to. PyTorch's library grows about 10 times. */
 #define INFLATED_BYTES_ALLOWED (256 * MIB)
 #define INFLATED_BYTES_PER_BYTE 200
 
@@ -63,7 +63,7 @@ static void add_image(struct paste *paste, struct survey *survey, struct image *
         return;
     }
     findings->kernels += cubin->kernel_count;
-    findings->unlinked += cubin->is_unlinked;
+    findings->unlinked += cubin->is_unlinked ? cubin->kernel_count : 0;
     for (size_t i = 0; i < cubin->kernel_count; i++)
         add_kernel(paste, cubin, &cubin->kernels[i]);
 }
@@ -121,7 +121,9 @@ static void warn_of_gaps(struct paste *paste, const struct survey *survey,
     if (findings->is_unsupported)
         warn(paste, "unknown_format", PHRASE("binary.unknown_format"));
     if (findings->unlinked)
-        warn(paste, "unlinked_code", PHRASE("binary.unlinked"));
+        warn(paste, "unlinked_code",
+             SENTENCE("binary.unlinked", NUMBER("some", findings->unlinked),
+                      NUMBER("all", findings->kernels)));
     if (survey->modules_of_ptx)
         warn_of_ptx(paste, survey);
     if (survey->modules_for_others && paste->gpu && !survey->is_damaged)
