@@ -53,6 +53,7 @@ bench npm               npm               npm                 npm           npm-
 bench have_browser      chromium          chromium            chromium      chromium
 bench have_nginx        nginx-light       nginx               nginx         nginx
 bench wrk               wrk               wrk                 wrk           wrk
+bench have_time         time              time                time          time
 bench python3           python3           python3             python        python3
 '
 declare -A install_command=(
@@ -96,6 +97,8 @@ have_browser() {
 have_chinese_font() { [[ $(fc-list :lang=zh-cn family) ]]; }
 
 have_nginx() { PATH=$PATH:/usr/sbin have nginx; }
+
+have_time() { type -P time; } # The program, not the keyword.
 
 is_proven() {
     case $1 in

@@ -14,9 +14,14 @@ fuzz-all: $(FUZZ_TARGETS:%=fuzz-one-%)
 $(BUILD)/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(BUILD)/obj/tests/fuzz/support.o $(DAEMON) $(CORE)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(READER_LIBS) $(CORE_LIBS) -o $@
 
+FUZZ_MAX_BYTES = 8192
+FUZZ_SEEDS = tests/fixtures/pastes tests/fuzz/seeds
+fuzz-one-binary: FUZZ_MAX_BYTES = 65536
+fuzz-one-binary: FUZZ_SEEDS = tests/fixtures/binaries
+
 # What a run finds is kept for the next. An input that fails is written beside the program.
 fuzz-one-%: $(BUILD)/%_fuzz
 	@mkdir -p $(BUILD)/corpus/$*
-	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=10 -artifact_prefix=$<- \
-		$(BUILD)/corpus/$* tests/fixtures/pastes tests/fuzz/seeds 2>$<.log || { tail -40 $<.log; exit 1; }
+	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=$(FUZZ_MAX_BYTES) -timeout=10 -artifact_prefix=$<- \
+		$(BUILD)/corpus/$* $(FUZZ_SEEDS) 2>$<.log || { tail -40 $<.log; exit 1; }
 	@echo "$*: $$(tail -1 $<.log)"
