@@ -143,15 +143,16 @@ export function createDiff(actions) {
   /** @param {BuildDiff} diff */
   function show(diff) {
     const { changes, counts, message } = diff.result;
+    const n = diff.identical ?? 0;
     choices = [diffChoice(diff)];
     fill(failure);
     fill(
       title,
       html('h2', {}, say(changes.length ? 'page.changes' : 'page.changes.none')),
       KINDS.map((kind) => countBadge(`page.tally.${kind}`, counts[kind], TONES[kind])),
-      countBadge('page.tally.unchanged', counts.unchanged),
+      countBadge('page.tally.unchanged', counts.unchanged + n),
     );
-    fill(verdict, message);
+    fill(verdict, n ? say('page.changes.identical', { n, message }) : message);
     const guessed = changes.map(latest).some(isSuggested);
     fill(help, changes.length > 0 && say(guessed ? 'page.changes.guess' : 'page.changes.help'));
     table.show(changes, COLUMNS);

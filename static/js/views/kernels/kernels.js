@@ -1,6 +1,6 @@
 // The kernels of one paste: with the worst status first.
 import { fill, html } from '../../lib/dom.js';
-import { say } from '../../lib/sentences.js';
+import { language, say } from '../../lib/sentences.js';
 import { createArchitectures } from './architectures.js';
 import { columnsFor, explanation } from './columns.js';
 import { architectureOf, countBadge, isBoundUnknown, isSuggested } from './kernel-cells.js';
@@ -68,7 +68,7 @@ export function createKernels() {
       kernels.some(({ source, launch }) => source === 'cubin' && !launch.dynamic_shared) &&
         say('page.kernels.no_dynamic'),
     ].filter(Boolean);
-    fill(guess, assumptions.join(' '));
+    fill(guess, assumptions.join(language === 'en' ? ' ' : ''));
     guess.hidden = !assumptions.length;
     choice.hidden = new Set(kernels.map(architectureOf)).size < 2;
     ordered = worstFirst(kernels);

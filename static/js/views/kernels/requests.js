@@ -63,17 +63,48 @@ const without = (object, isImplied) =>
     Object.entries(object).filter(([name, value]) => value !== null && !isImplied(name, value)),
   );
 
-/** The kernels in as few bytes as say the same, so that a long table fits a request. @param {Pasted} pasted */
-export const kernelInputs = ({ kernels }) =>
-  kernels.map((kernel) => ({
-    ...without(kernel, (name) => DERIVED.includes(name)),
-    launch: without(kernel.launch, (name, value) => String(value) === LAUNCH_DEFAULTS.get(name)),
-  }));
+/** A kernel in as few bytes as say the same, so that a long table fits a request. @param {Api.Kernel} kernel */
+const inputOf = (kernel) => ({
+  ...without(kernel, (name) => DERIVED.includes(name)),
+  launch: without(kernel.launch, (name, value) => String(value) === LAUNCH_DEFAULTS.get(name)),
+});
+
+/** @param {Pasted} pasted */
+export const kernelInputs = ({ kernels }) => kernels.map(inputOf);
+
+/** As many kernels as a share of a diff takes from each build. */
+const MAX_WHOLE_KERNELS = 5000;
+
+/** Each name with all that is known of its kernels, whichever file they are in. @param {Api.Kernel[]} kernels */
+function fingerprints(kernels) {
+  /** @type {Map<string | null, string>} */
+  const texts = new Map();
+  for (const kernel of kernels) {
+    const figures = JSON.stringify({ ...inputOf(kernel), name: 0, display_name: 0, file: 0 });
+    texts.set(kernel.name, (texts.get(kernel.name) ?? '') + figures);
+  }
+  return texts;
+}
+
+/**
+ * Two libraries fit no request, but most of their kernels are the very same, and need no judging.
+ * @param {Api.Kernel[][]} builds
+ */
+function withoutIdentical(builds) {
+  if (builds.every(({ length }) => length <= MAX_WHOLE_KERNELS)) return builds;
+  const [old, now] = builds.map(fingerprints);
+  return builds.map((kernels) => kernels.filter(({ name }) => old.get(name) !== now.get(name)));
+}
 
 /** @param {Pasted} first @param {Pasted} second @returns {Promise<BuildDiff>} */
 export async function requestDiff(first, second) {
-  const input = { old: { kernels: kernelInputs(first) }, new: { kernels: kernelInputs(second) } };
-  return { input, result: await api('diff', {}, input) };
+  const [old, now] = withoutIdentical([first.kernels, second.kernels]);
+  const input = { old: { kernels: old.map(inputOf) }, new: { kernels: now.map(inputOf) } };
+  return {
+    input,
+    result: await api('diff', {}, input),
+    identical: first.kernels.length - old.length,
+  };
 }
 
 /** @param {string} gpu @returns {Promise<Properties>} */

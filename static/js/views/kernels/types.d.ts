@@ -13,6 +13,8 @@ interface Pasted extends Omit<Api.Paste, 'summary'> {
 interface BuildDiff {
   input: Api.DiffInput;
   result: Api.Diff;
+  /** How many kernels were left out of the request, being the same in both builds. */
+  identical?: number;
 }
 
 /** What the view has on show. */
