@@ -59,7 +59,10 @@ pageTest('two served documents are shown as a diff', async ({ page, open, daemon
   const read = async (registers) =>
     (await daemon.api('paste', { body: documentOf(kernel('blur', 'sm_90', registers)) })).body;
   const json = { old: await read(32), new: await read(40) };
+  const same = Array.from({ length: 5000 }, (_, i) => ({ ...json.old.kernels[0], name: `k${i}` }));
+  for (const build of Object.values(json)) build.kernels.push(...same);
   await page.route('**/api/v1/document?*', (route) => route.fulfill({ json }));
   await open('?view=kernels&document=1');
   await row(page, /blur.*Loses 2 blocks.*32 → 40/);
+  await sees(page, '5,000 unchanged');
 });

@@ -152,7 +152,11 @@ export function createDiff(actions) {
       KINDS.map((kind) => countBadge(`page.tally.${kind}`, counts[kind], TONES[kind])),
       countBadge('page.tally.unchanged', counts.unchanged + n),
     );
-    fill(verdict, n ? say('page.changes.identical', { n, message }) : message);
+    const key =
+      diff.input.old.kernels.length + changes.length
+        ? 'page.changes.identical'
+        : 'page.changes.all_identical';
+    fill(verdict, n ? say(key, { n, message }) : message);
     const guessed = changes.map(latest).some(isSuggested);
     fill(help, changes.length > 0 && say(guessed ? 'page.changes.guess' : 'page.changes.help'));
     table.show(changes, COLUMNS);
