@@ -21,7 +21,7 @@ static void survey_cubin(struct survey *survey, struct span bytes)
 /* A linked file keeps the unlinked code that it was made from, which no GPU runs. */
 static void survey_elf(struct survey *survey, struct span bytes)
 {
-    struct span linked = {0}, unlinked = {0};
+    struct span linked = SPAN_EMPTY, unlinked = SPAN_EMPTY;
     struct elf_file file;
 
     if (!elf_file_open(&file, bytes)) {

@@ -79,7 +79,7 @@ static struct span contents_of(struct reader *reader, const struct elf_section *
 {
     struct span contents = elf_file_contents(&reader->file, section);
 
-    return spend(reader, contents.size) ? contents : (struct span){0};
+    return spend(reader, contents.size) ? contents : SPAN_EMPTY;
 }
 
 static bool next_record(struct reader *reader, struct span *rest, struct record *record)

@@ -6,9 +6,11 @@
 #include <string.h>
 
 struct span {
-    const char *bytes;
+    const char *bytes; /* never NULL */
     size_t size;
 };
+
+#define SPAN_EMPTY ((struct span){"", 0})
 
 static inline bool span_has(struct span span, uint64_t offset, uint64_t size)
 {
@@ -20,7 +22,7 @@ static inline struct span span_part(struct span span, uint64_t offset, uint64_t 
 {
     size_t start = offset < span.size ? offset : span.size, rest = span.size - start;
 
-    return (struct span){span.bytes ? span.bytes + start : NULL, size < rest ? size : rest};
+    return (struct span){span.bytes + start, size < rest ? size : rest};
 }
 
 static inline struct span span_from(struct span span, uint64_t offset)

@@ -76,7 +76,7 @@ static void relocate(char *bytes, size_t size, struct span entries, bool has_add
 
 static bool load_image(struct text *image, struct elf_file *file, Elf_Data *symbols)
 {
-    struct span lines = {0}, plain = {0}, with_addends = {0};
+    struct span lines = SPAN_EMPTY, plain = SPAN_EMPTY, with_addends = SPAN_EMPTY;
 
     for (size_t i = 1; i < file->section_count; i++) {
         struct elf_section section = elf_file_section(file, i);
