@@ -47,3 +47,20 @@ test('a reader that crashes, floods or is missing gives a clear problem', async 
     assert.match(body.detail, ADVICE);
   }
 });
+
+test('a large binary gives its kernels, with the file and the GPU that were named', async () => {
+  const cubin = fs.readFileSync(new URL('../fixtures/binaries/lines.cubin', import.meta.url));
+  const { kernels } = (await daemon.api('paste', { body: cubin })).body;
+  const query = { file: '内核 $(x).cubin', gpu: kernels[0].code };
+  const { body } = await daemon.api('paste', { body: Buffer.concat([cubin], 17 << 20), query });
+  assert.deepEqual(
+    body.kernels,
+    kernels.map((kernel) => ({ ...kernel, file: query.file })),
+  );
+
+  const { id } = (await daemon.api('shares', { body: { kernels } })).body;
+  const post = await (await fetch(`${daemon.url}/s/${id}.txt`)).text();
+  assert.match(post, /at its launch bound of \d+ threads/);
+  assert.match(post, /Bytes unknown; \d+ spill instructions/);
+  assert.doesNotMatch(post, /bound unknown/);
+});

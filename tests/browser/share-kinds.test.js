@@ -77,7 +77,7 @@ pageTest('devices and kernel tables open whole', async ({ page, open }) => {
   assert.equal(await page.locator('.paste .summary').innerText(), summary);
 
   await pasteFile(page, 'ptxas-two-targets.txt');
-  const table = page.locator('.kernels table');
+  const table = page.locator('.kernels table:visible');
   await table.waitFor();
   const cells = await table.innerText();
   await saveAndOpen(page, 'My build');

@@ -25,7 +25,7 @@ async function compareLog(page) {
 const STOPS = {
   occupancy: [`${LAUNCH}&grid=4096&sm_count=132`, '.answer:not([inert]) .figure'],
   compare: [`${LAUNCH}&view=compare`, '.compare .answer table'],
-  paste: ['?view=kernels', '.guide'],
+  kernels: ['?view=kernels', '.guide'],
   shared: ['?view=shared', '.half + .half .outcome > *'],
   probes: ['?view=probes&run=recorded', '.toolbar a'],
   finding: ['?view=probes&run=recorded&probe=latency', '.work:has(.parameters label) .finding'],
@@ -50,10 +50,10 @@ export async function tour({ page, open, daemon }, look) {
   for (const [name, [address, drawn]] of Object.entries(STOPS)) {
     await open(address);
     await page.locator(drawn).first().waitFor();
-    if (name === 'paste') await pasteSamples(page);
+    if (name === 'kernels') await pasteSamples(page);
     await settled(page);
     await look(name);
-    if (name === 'paste') await compareLog(page).then(() => look('diff'));
+    if (name === 'kernels') await compareLog(page).then(() => look('diff'));
   }
   const tabs = await page
     .locator('nav a, footer a')
