@@ -115,8 +115,8 @@ enum kernel_status kernel_add_json(const struct language *language, const struct
     return verdict.status;
 }
 
-static json_t *summary_message(const struct language *language, const int64_t counts[STATUS_COUNT],
-                               size_t total)
+json_t *kernels_summary(const struct language *language, const int64_t counts[STATUS_COUNT],
+                        size_t total)
 {
     bool has_trouble = counts[STATUS_FAILS] + counts[STATUS_SPILLS] > 0;
     struct text text = {0};
@@ -136,24 +136,33 @@ static json_t *summary_message(const struct language *language, const int64_t co
     return json_text_take_string(&text);
 }
 
-void kernels_add_members(const struct paste *paste, struct text *out)
+static void add_members(const struct paste *paste, text_drain *drain, struct text *out)
 {
     int64_t counts[STATUS_COUNT] = {0};
 
     text_add(json_text_member(out, "kernels"), "[");
-    for (size_t i = 0; i < paste->kernel_count; i++)
-        counts[kernel_add_json(paste->language, &paste->kernels[i], json_text_item(out))]++;
+    for (size_t i = 0; i < paste->kernel_count; i++) {
+        text_add(out, i > 0 ? "," : "");
+        counts[kernel_add_json(paste->language, &paste->kernels[i], out)]++;
+        if (drain && !drain(out))
+            break;
+    }
     text_add(out, "],\"summary\":{\"counts\":{");
     for (int status = 0; status < STATUS_COUNT; status++)
         json_text_add_integer(json_text_member(out, kernel_status_names[status]), counts[status]);
     json_text_format(out, "},'message':%p}",
-                     summary_message(paste->language, counts, paste->kernel_count));
+                     kernels_summary(paste->language, counts, paste->kernel_count));
 }
 
 void paste_add_json(const struct paste *paste, struct text *out)
 {
+    paste_stream_json(paste, NULL, out);
+}
+
+void paste_stream_json(const struct paste *paste, text_drain *drain, struct text *out)
+{
     json_text_format(out, "{'devices':%p", json_incref(paste->devices));
-    kernels_add_members(paste, out);
+    add_members(paste, drain, out);
     json_text_format(out, ",'diagnoses':%p,'warnings':%p,'damaged':%p}",
                      json_incref(paste->diagnoses), json_incref(paste->warnings),
                      json_boolean(paste->is_damaged || paste->is_cut_short));
@@ -167,7 +176,7 @@ bool answer_kernels(const struct question *question, struct text *out)
     for (size_t i = 0; is_read && i < json_array_size(question->input); i++)
         is_read = saved_kernel_add(json_array_get(question->input, i), &paste, question->problem);
     text_add(out, "{");
-    kernels_add_members(&paste, out);
+    add_members(&paste, NULL, out);
     text_add(out, "}");
     paste_free(&paste);
     return is_read;

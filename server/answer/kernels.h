@@ -13,8 +13,15 @@ enum kernel_status kernel_add_json(const struct language *language, const struct
 void kernel_say_next_block(const struct language *language, const struct verdict *verdict,
                            struct text *out);
 
+/* A new string that sums up kernels by their status. */
+json_t *kernels_summary(const struct language *language, const int64_t counts[STATUS_COUNT],
+                        size_t total);
+
 /* Appends the whole document. */
 void paste_add_json(const struct paste *paste, struct text *out);
 
-/* Appends `kernels` and their `summary`, as members of an open object. */
-void kernels_add_members(const struct paste *paste, struct text *out);
+/* May write the text away and empty it. False if no more is wanted. */
+typedef bool text_drain(struct text *text);
+
+/* The same, with a call of `drain` after each kernel. */
+void paste_stream_json(const struct paste *paste, text_drain *drain, struct text *out);

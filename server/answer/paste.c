@@ -1,4 +1,5 @@
-/* What a pasted text or an uploaded file holds. */
+#include "answer/paste.h"
+
 #include "answer/answer.h"
 #include "answer/kernels.h"
 #include "base/fields.h"
@@ -9,9 +10,8 @@
 
 #define MAX_FILE_CHARACTERS 255
 
-/* A launch's fields, of which none is required. */
-static bool read_defaults(const struct question *question, const json_t *fields,
-                          struct paste_defaults *defaults)
+bool paste_defaults_of(const struct question *question, const json_t *fields,
+                       struct paste_defaults *defaults)
 {
     const json_t *name = json_object_get(fields, "gpu");
     struct gpu gpu = {0};
@@ -60,7 +60,7 @@ bool answer_paste(const struct question *question, struct text *out)
     json_object_del(fields, "file");
     bool is_valid =
         fields_read_text(question->input, "file", MAX_FILE_CHARACTERS, &file, question->problem) &&
-        read_defaults(question, fields, &defaults);
+        paste_defaults_of(question, fields, &defaults);
 
     json_decref(fields);
     if (!is_valid)

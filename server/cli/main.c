@@ -1,137 +1,37 @@
-/* Wiring and signals. */
-#include "base/log.h"
 #include "base/task.h"
-#include "cli/options.h"
-#include "daemon/api/api.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "cli/output.h"
 #include "daemon/api/paste_child.h"
-#include "daemon/http/server.h"
-#include "daemon/jobs/inventory.h"
-#include "daemon/jobs/queue.h"
 
-#include <limits.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+#include <stdio.h>
 
-#define STOP_SECONDS 4
-
-static void find_worker(struct text *path)
+static int run(const struct command *command, bool is_named, const struct invocation *call)
 {
-    char self[PATH_MAX] = "";
-    const char *slash =
-        readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? strrchr(self, '/') : NULL;
-
-    text_add_bytes(path, self, slash ? (size_t)(slash + 1 - self) : 0);
-    text_add(path, "warpfit-gpu");
-}
-
-/* Every thread inherits this mask, so the signals reach sigwait alone. */
-static sigset_t block_signals(void)
-{
-    sigset_t stopping;
-
-    sigemptyset(&stopping);
-    sigaddset(&stopping, SIGINT);
-    sigaddset(&stopping, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stopping, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    return stopping;
-}
-
-/* For a stop that a locked database or a hung driver holds up. Nothing is lost: every reply was
- * stored first, workers die with us, and the next start marks their runs as interrupted. */
-static void exit_now(int signal_number)
-{
-    (void)signal_number;
-    _exit(EXIT_SUCCESS);
-}
-
-/* A read-only daemon may have nowhere to put a token. It then has none, and so no remote owner. */
-static bool load_token(const struct options *options, struct http_settings *settings,
-                       struct text *path, struct text *error)
-{
-    settings->trusts_local =
-        settings->listener->is_loopback && !options->public_url && !options->token_file;
-    text_add_format(path, options->token_file ? "%s" : "%s.token",
-                    options->token_file ? options->token_file : options->db);
-    if (token_load(text_string(path), &settings->token, error))
-        return true;
-    if (options->token_file || !options->read_only)
-        return false;
-    settings->token = (struct sha256){0};
-    text_free(path);
-    text_free(error);
-    return true;
-}
-
-static bool serve(const struct options *options, const struct listener *listener, struct api *api,
-                  const sigset_t *stopping, struct text *error)
-{
-    struct http_settings settings = {api_routes, api, listener, options->public_url,
-                                     options->read_only};
-    struct text token_path = {0};
-    struct http_server *server =
-        load_token(options, &settings, &token_path, error) ? http_start(&settings) : NULL;
-    int received;
-
-    if (server && !settings.trusts_local && token_path.size > 0)
-        log_line("the owner's token is in %s", token_path.data);
-    text_free(&token_path);
-    if (!server)
-        return false;
-    log_line("listening on http://%s", listener->authority);
-    sigwait(stopping, &received);
-    signal(SIGALRM, exit_now);
-    alarm(STOP_SECONDS);
-    queue_stop(api->queue); /* first, since handlers may be waiting for runs */
-    http_stop(server);
-    return true;
-}
-
-static bool run(const struct options *options, struct text *error)
-{
-    sigset_t stopping = block_signals();
-    struct listener listener;
-    struct text worker = {0};
-    struct api api = {0};
-
-    /* The port comes first: a second start must not mark the first one's runs as cut off. */
-    if (!listener_open(options->listen, &listener, error) ||
-        !(api.store = store_open(options->db, options->read_only, error)))
-        return false;
-    find_worker(&worker);
-    api.inventory = inventory_open(text_string(&worker));
-    api.devices = (struct device_finder){inventory_find, api.inventory};
-    api.queue = queue_open(api.store, text_string(&worker));
-
-    bool served = api.inventory && api.queue && serve(options, &listener, &api, &stopping, error);
-    if (!served && error->size == 0)
-        text_add(error, "cannot start; check this account's limits on memory, threads and files");
-    if (api.queue)
-        queue_close(api.queue);
-    if (api.inventory)
-        inventory_close(api.inventory);
-    store_close(api.store);
-    text_free(&worker);
-    return served;
+    if (call->options[OPTION_HELP])
+        help_print(call, command, !is_named);
+    else if (call->options[OPTION_VERSION])
+        puts("warpfit " WARPFIT_VERSION);
+    else
+        return command->run(call);
+    return EXIT_FINE;
 }
 
 int main(int argc, char **argv)
 {
+    const struct command *named = argc > 1 ? command_find(argv[1]) : NULL;
+    const struct command *command = named ? named : command_find("serve");
+    const int skipped = named ? 1 : 0;
+    struct invocation call;
+
     if (argc == PASTE_CHILD_ARGUMENT_COUNT && strcmp(argv[1], PASTE_CHILD_COMMAND) == 0)
         return paste_child_main(argv);
-    struct options options = options_read(argc, argv);
-    struct text error = {0};
-
+    /* A write that fails is reported by its caller. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     task_watch_json_memory();
-    bool ran = run(&options, &error);
-
-    alarm(0);
-
-    if (!ran)
-        log_line("%s", text_string(&error));
-    text_free(&error);
-    return ran ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!arguments_read(command, argc - skipped, argv + skipped, &call))
+        return EXIT_BAD_INPUT;
+    return output_finish(call.language, run(command, named != NULL, &call));
 }

@@ -1,15 +1,15 @@
-/* The daemon's command line. */
+/* Every option. The sentence cli.option.NAME describes it in --help. */
 #pragma once
 
-#include "base/common.h"
+#include "cli/invocation.h"
 
-struct options {
-    const char *listen;
-    const char *db;
-    const char *public_url; /* without a trailing slash; may be NULL */
-    const char *token_file; /* may be NULL */
-    bool read_only;
+struct option_row {
+    const char *name;
+    const char *value; /* what --help calls its value; NULL if it takes none */
+    char letter;       /* of its short form; 0 for none */
 };
 
-/* Exits after --help or --version, and with status 2 after a mistake. */
-struct options options_read(int argc, char **argv);
+extern const struct option_row option_rows[OPTION_COUNT];
+
+/* By enum output_format. */
+extern const char *const format_names[FORMAT_CSV + 1];

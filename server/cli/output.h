@@ -10,6 +10,9 @@ struct sheet output_sheet(const struct invocation *call, struct text *out);
 /* Writes the text to standard output and empties it. False once any output has been lost. */
 bool output_write(struct text *text);
 
+/* The same once the text is large, for results that are written as they are made. */
+bool output_drain(struct text *text);
+
 /* The status to exit with, given the command's. A reader that stopped early changes nothing. */
 int output_finish(const struct language *language, int status);
 

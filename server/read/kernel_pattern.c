@@ -2,8 +2,7 @@
 
 #include <fnmatch.h>
 
-/* Where the parenthesis opens that the name's last one closes; else the name's length. */
-static size_t size_without_parameters(const char *name)
+size_t kernel_size_without_parameters(const char *name)
 {
     size_t size = strlen(name);
     int depth = 0;
@@ -27,6 +26,6 @@ bool kernel_matches(const struct kernel *kernel, const char *glob)
     if (!name)
         return false;
     name += text_starts_with(name, "void ") ? strlen("void ") : 0;
-    snprintf(plain, sizeof plain, "%.*s", (int)size_without_parameters(name), name);
+    snprintf(plain, sizeof plain, "%.*s", (int)kernel_size_without_parameters(name), name);
     return fnmatch(glob, name, 0) == 0 || fnmatch(glob, plain, 0) == 0;
 }

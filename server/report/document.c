@@ -224,6 +224,8 @@ static void add_link(const struct writer *w, const char *url)
 {
     const struct markup *markup = w->markup;
 
+    if (!*url)
+        return;
     add_heading(w, "format.link");
     add_tag(w, markup->link.open);
     markup->escape_link(w->out, url);

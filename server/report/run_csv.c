@@ -1,8 +1,7 @@
 #include "report/run_csv.h"
 
 #include "base/json_text.h"
-
-#include <string.h>
+#include "report/csv.h"
 
 enum column {
     PROBE,
@@ -20,27 +19,14 @@ enum column {
 /* Without the byte order mark, Excel reads the file in the system's own encoding. */
 #define HEADER "\xef\xbb\xbfprobe,gpu,plot,name,x,x_end,x_unit,value,unit\r\n"
 
-/* A spreadsheet would run text that starts like a formula, so that gets an apostrophe. */
-static void add_text(const char *text, struct text *out)
-{
-    bool quoted = text[strcspn(text, ",;\t\"\r\n")] != '\0';
-    const char *first = text + strspn(text, " \t\r\n");
-
-    text_add(out, quoted ? "\"" : "");
-    text_add(out, *first && strchr("=+-@", *first) ? "'" : "");
-    for (; *text; text++)
-        text_add_bytes(out, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
-    text_add(out, quoted ? "\"" : "");
-}
-
 static void add_row(const json_t *cells[COLUMN_COUNT], struct text *out)
 {
     for (int column = 0; column < COLUMN_COUNT; column++) {
         if (json_is_string(cells[column]))
-            add_text(json_string_value(cells[column]), out);
+            csv_add_text(json_string_value(cells[column]), out);
         else if (json_is_number(cells[column]))
             json_text_add(out, cells[column]);
-        text_add(out, column + 1 < COLUMN_COUNT ? "," : "\r\n");
+        text_add(out, column + 1 < COLUMN_COUNT ? "," : CSV_LINE_END);
     }
 }
 

@@ -36,10 +36,16 @@ void sheet_wrap(const struct sheet *sheet, int column, enum tone tone, const cha
 /* The columns that the text takes in a terminal. */
 int sheet_width(const char *text);
 
+/* For writers of tables. The first appends text that a terminal takes as text alone, the second
+ * writes such text as a line, and the third leaves an empty line after whatever came before. */
+void sheet_clean(struct text *out, const char *text);
+void sheet_add_toned(const struct sheet *sheet, enum tone tone, const char *bytes, size_t size);
+void sheet_start_block(const struct sheet *sheet);
+
 struct sheet_column {
     const char *label;
     bool is_number;
-    bool is_name;  /* code, which is shortened to fit */
+    bool is_name;  /* of the first column: it is shortened to fit, or gets a line of its own */
     int drop_rank; /* a narrow terminal leaves out the highest first, and never 0 */
 };
 

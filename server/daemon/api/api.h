@@ -12,6 +12,7 @@ struct api {
     struct inventory *inventory;
     struct queue *queue;
     struct device_finder devices; /* resolves device:N in that inventory */
+    const struct text *document;  /* what --serve shows; else NULL */
 };
 
 extern const struct http_route api_routes[];

@@ -8,7 +8,7 @@ http_handler page_index, page_share, page_file;
 http_handler paste_create;
 http_handler run_files_csv, run_files_json, run_files_import;
 http_handler runs_create, runs_list, runs_get, runs_cancel;
-http_handler service_health, service_openapi, service_access;
+http_handler service_health, service_openapi, service_access, service_document;
 http_handler shares_create, shares_import, shares_delete, shares_get, shares_list;
 
 /* Whether a paste that starts with these bytes is anything but text. */

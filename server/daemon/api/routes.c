@@ -50,6 +50,7 @@ const struct http_route api_routes[] = {
     {"GET", API_ROOT "/shares/{id}", shares_get, ACCESS_READ},
     {"GET", API_ROOT "/openapi.json", service_openapi, ACCESS_READ},
     {"GET", API_ROOT "/access", service_access, ACCESS_READ},
+    {"GET", API_ROOT "/document", service_document, ACCESS_OWNER_READ},
     {"GET", "/healthz", service_health, ACCESS_READ, HTTP_ANY_QUERY},
     {"GET", "/metrics", metrics_get, ACCESS_READ, HTTP_ANY_QUERY, .pool = POOL_MEDIUM},
     {"GET", "/", page_index, ACCESS_READ, HTTP_ANY_QUERY},

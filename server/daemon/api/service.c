@@ -24,3 +24,14 @@ bool service_access(struct http_call *call)
         call, 200,
         json_pack("{s:b, s:b}", "owner", call->is_owner, "read_only", call->is_read_only));
 }
+
+bool service_document(struct http_call *call)
+{
+    const struct text *document = api_of(call)->document;
+
+    if (!document)
+        return problem_set(&call->problem, 404, "not_found", PHRASE("problem.no_document"));
+    return http_reply_file(call, &(struct embedded_file){.path = "document.json",
+                                                         .data = document->data,
+                                                         .size = document->size});
+}

@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 /* Below these, the headers would cost about as much as they save. */
+#define MAX_KEPT_BYTES ((size_t)MIB) /* the best compression of more would hold up every reply */
 #define MIN_TAGGED_BYTES 512
 #define MIN_COMPRESSED_BYTES 1024
 
@@ -49,7 +50,7 @@ static const struct constant *constant_of(const struct http_reply *reply)
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     struct constant *row = constants, *end = constants + MAX_CONSTANTS;
 
-    if (!reply->constant_body)
+    if (!reply->constant_body || reply->constant_size > MAX_KEPT_BYTES)
         return NULL;
     pthread_mutex_lock(&lock);
     while (row < end && row->body && row->body != reply->constant_body)

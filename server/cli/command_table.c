@@ -1,0 +1,33 @@
+#include "cli/command_table.h"
+
+#define ANY_NUMBER SIZE_MAX
+#define PRINTS (WITH(OPTION_FORMAT) | WITH(OPTION_LANG) | WITH(OPTION_HELP))
+#define LAUNCHES (WITH(OPTION_GPU) | WITH(OPTION_THREADS) | WITH(OPTION_DYNAMIC_SHARED))
+#define READS_KERNELS (PRINTS | LAUNCHES | WITH(OPTION_KERNEL))
+#define DOCUMENTS (WITH(FORMAT_TEXT) | WITH(FORMAT_JSON) | WITH(FORMAT_MD))
+#define TABLES (DOCUMENTS | WITH(FORMAT_CSV))
+
+const struct command commands[] = {
+    {"serve", command_serve, "", 0, 0,
+     WITH(OPTION_LISTEN) | WITH(OPTION_DB) | WITH(OPTION_PUBLIC_URL) | WITH(OPTION_TOKEN_FILE) |
+         WITH(OPTION_READ_ONLY) | WITH(OPTION_HELP) | WITH(OPTION_VERSION),
+     .examples = {"warpfit", "warpfit serve --listen 127.0.0.1:9000 --db ~/warpfit.db"}},
+    {"occupancy", command_occupancy, "FIELD=VALUE...", 1, ANY_NUMBER, PRINTS | LAUNCHES, DOCUMENTS,
+     .examples = {"warpfit occupancy gpu=a100 threads=256 registers=48",
+                  "warpfit occupancy gpu=sm_90 threads=16x16 registers=64 dynamic_shared=40K"}},
+    {"report", command_report, "PATH...", 1, ANY_NUMBER,
+     READS_KERNELS | WITH(OPTION_ALL) | WITH(OPTION_SERVE), TABLES,
+     .examples = {"warpfit report build/libkernels.so --gpu 'rtx 4090'",
+                  "warpfit report ~/.triton/cache --kernel '*attention*' --all",
+                  "nvcc -Xptxas -v -c kernels.cu 2>&1 | warpfit report - --threads 256",
+                  "warpfit report build --format json > baseline.json"}},
+    {0},
+};
+
+const struct command *command_find(const char *name)
+{
+    for (const struct command *command = commands; command->name; command++)
+        if (strcmp(command->name, name) == 0)
+            return command;
+    return NULL;
+}

@@ -1,0 +1,111 @@
+#include "cli/load.h"
+
+#include "answer/paste.h"
+#include "base/utf8.h"
+#include "cli/launch_options.h"
+#include "cli/output.h"
+#include "read/demangle.h"
+#include "read/gpu_choice.h"
+#include "read/kernel_pattern.h"
+#include "read/path.h"
+
+#define MAX_KERNELS 5000000
+
+static size_t findings_of(const struct paste *paste)
+{
+    return paste->kernel_count + json_array_size(paste->devices) +
+           json_array_size(paste->diagnoses);
+}
+
+/* The warnings come first, since they often hold the cause. */
+static bool refuse(const struct paste *paste, const char *path, const char *reason)
+{
+    output_warnings(paste->language, paste->warnings);
+    output_refuse(paste->language,
+                  SENTENCE("format.pair", TEXT("label", path), TEXT("value", reason)));
+    return false;
+}
+
+static bool read_path(struct paste *paste, const char *path, const struct paste_defaults *defaults)
+{
+    struct problem problem = {paste->language};
+    size_t findings = findings_of(paste), warnings = json_array_size(paste->warnings);
+
+    if (!paste_read_path(paste, path, defaults, &problem))
+        return refuse(paste, path, problem.detail);
+    if (findings_of(paste) == findings && json_array_size(paste->warnings) == warnings &&
+        warnings == 0)
+        return refuse(paste, path, language_template(paste->language, "cli.nothing_read"));
+    return true;
+}
+
+static bool read_paths(const struct invocation *call, char *const *paths, size_t count,
+                       struct paste *paste)
+{
+    struct problem problem = {call->language};
+    struct paste_defaults defaults;
+    json_t *fields = launch_options_to_json(call);
+    bool is_read = paste_defaults_of(
+        &(struct question){fields, .devices = &local_devices, .problem = &problem}, fields,
+        &defaults);
+
+    json_decref(fields);
+    if (!is_read)
+        output_error(problem.detail);
+    paste->max_kernels = MAX_KERNELS;
+    paste_path_progress = output_progress;
+    for (size_t i = 0; is_read && i < count; i++)
+        is_read = read_path(paste, paths[i], &defaults);
+    output_end_progress();
+    if (is_read && defaults.gpu)
+        paste_choose_gpu(paste, defaults.gpu);
+    return is_read &&
+           (findings_of(paste) > 0 ||
+            refuse(paste, paths[0], language_template(call->language, "cli.no_kernels")));
+}
+
+static void keep_matches(struct paste *paste, const char *pattern)
+{
+    size_t kept = 0;
+
+    demangle_kernels(paste);
+    for (size_t i = 0; i < paste->kernel_count; i++)
+        if (kernel_matches(&paste->kernels[i], pattern))
+            paste->kernels[kept++] = paste->kernels[i];
+        else
+            kernel_free(&paste->kernels[i]);
+    paste->kernel_count = kept;
+}
+
+/* `other` may be NULL. */
+static bool choose_kernels(const struct invocation *call, struct paste *paste, struct paste *other)
+{
+    const char *pattern = call->options[OPTION_KERNEL];
+
+    if (!pattern)
+        return true;
+    keep_matches(paste, pattern);
+    if (other)
+        keep_matches(other, pattern);
+    if (paste->kernel_count > 0 || (other && other->kernel_count > 0))
+        return true;
+    output_warnings(call->language, paste->warnings);
+    output_refuse(call->language, SENTENCE("cli.no_match", TEXT("pattern", EXCERPT(pattern))));
+    return false;
+}
+
+bool load_paths(const struct invocation *call, char *const *paths, size_t count,
+                struct paste *paste)
+{
+    *paste = paste_start(call->language);
+    return read_paths(call, paths, count, paste) && choose_kernels(call, paste, NULL);
+}
+
+bool load_sides(const struct invocation *call, const char *old_path, char *const *new_paths,
+                size_t new_count, struct paste *old, struct paste *new)
+{
+    *old = paste_start(call->language);
+    *new = paste_start(call->language);
+    return read_paths(call, (char *[]){(char *)old_path}, 1, old) &&
+           read_paths(call, new_paths, new_count, new) && choose_kernels(call, new, old);
+}

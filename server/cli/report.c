@@ -1,0 +1,60 @@
+#include "answer/kernels.h"
+#include "cli/commands.h"
+#include "cli/daemon.h"
+#include "cli/load.h"
+#include "cli/output.h"
+#include "read/demangle.h"
+#include "report/csv.h"
+#include "report/kernel_report.h"
+#include "report/kernel_table.h"
+
+static void add_csv(const struct paste *paste, struct text *out)
+{
+    kernel_csv_add_head("", out);
+    text_add(out, CSV_LINE_END);
+    for (size_t i = 0; i < paste->kernel_count && output_drain(out); i++) {
+        kernel_csv_add_cells(paste->language, &paste->kernels[i], out);
+        text_add(out, CSV_LINE_END);
+    }
+}
+
+static void print(const struct invocation *call, struct paste *paste, struct text *out)
+{
+    if (call->format == FORMAT_JSON) {
+        demangle_kernels(paste);
+        paste_stream_json(paste, output_drain, out);
+        text_add(out, "\n");
+    } else if (call->format == FORMAT_CSV) {
+        demangle_kernels(paste);
+        add_csv(paste, out);
+    } else {
+        const struct sheet sheet = output_sheet(call, out);
+
+        kernel_report_add(&sheet, paste, call->options[OPTION_ALL] != NULL);
+    }
+    output_write(out);
+    output_warnings(call->language, paste->warnings);
+    if (call->format == FORMAT_CSV)
+        output_warnings(call->language, paste->diagnoses);
+}
+
+int command_report(const struct invocation *call)
+{
+    struct paste paste;
+    struct text out = {0};
+    bool is_read = load_paths(call, call->operands, call->operand_count, &paste);
+    bool serves = is_read && call->options[OPTION_SERVE];
+
+    if (serves) {
+        demangle_kernels(&paste);
+        paste_add_json(&paste, &out);
+        output_warnings(call->language, paste.warnings);
+    } else if (is_read) {
+        print(call, &paste, &out);
+    }
+    paste_free(&paste);
+    int status = serves ? daemon_show(&out) : is_read ? EXIT_FINE : EXIT_BAD_INPUT;
+
+    text_free(&out);
+    return status;
+}

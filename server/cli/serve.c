@@ -1,0 +1,46 @@
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/daemon.h"
+
+#define URL_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~:/[]%"
+#define MAX_URL_BYTES 200
+
+static int refuse(const char *reason)
+{
+    log_line("%s; see warpfit --help", reason);
+    return EXIT_BAD_INPUT;
+}
+
+/* Copies it without its trailing slashes. */
+static bool read_url(const char *given, char url[MAX_URL_BYTES + 1])
+{
+    size_t size = strlen(given);
+
+    while (size > 0 && given[size - 1] == '/')
+        size--;
+    if (size > MAX_URL_BYTES)
+        return false;
+    memcpy(url, given, size);
+    url[size] = '\0';
+    return (text_starts_with(url, "http://") || text_starts_with(url, "https://")) &&
+           !url[strspn(url, URL_CHARACTERS)];
+}
+
+int command_serve(const struct invocation *call)
+{
+    const char *const *given = call->options;
+    char url[MAX_URL_BYTES + 1] = "";
+    const struct daemon_settings settings = {
+        .listen = given[OPTION_LISTEN] ? given[OPTION_LISTEN] : "127.0.0.1:8080",
+        .db = given[OPTION_DB] ? given[OPTION_DB] : "warpfit.db",
+        .public_url = given[OPTION_PUBLIC_URL] ? url : NULL,
+        .token_file = given[OPTION_TOKEN_FILE],
+        .read_only = given[OPTION_READ_ONLY] != NULL};
+
+    if (given[OPTION_PUBLIC_URL] && !read_url(given[OPTION_PUBLIC_URL], url))
+        return refuse("--public-url takes a plain address such as https://gpu.example.org/warpfit");
+    /* To SQLite, these mean a database that vanishes on exit. */
+    if (!settings.db[0] || strcmp(settings.db, ":memory:") == 0)
+        return refuse("--db needs the name of a file");
+    return daemon_run(&settings);
+}

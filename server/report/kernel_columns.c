@@ -1,0 +1,259 @@
+#include "report/kernel_columns.h"
+
+#include "answer/kernels.h"
+#include "answer/result.h"
+#include "base/json_text.h"
+#include "base/number_format.h"
+#include "read/kernel_pattern.h"
+#include "read/sources.h"
+#include "report/members.h"
+
+#define MAX_BYTES_WITH_PARAMETERS 40
+
+static void add_string(const struct cell *c, const char *string)
+{
+    text_add(c->out, string ? string : "");
+}
+
+static void add_number(const struct cell *c, int64_t value)
+{
+    if (value == KERNEL_UNKNOWN)
+        text_add(c->out, c->is_csv ? "" : "?");
+    else if (c->is_csv)
+        json_text_add_integer(c->out, value);
+    else
+        number_add(c->out, (double)value, 0, true);
+}
+
+static void member(const struct cell *c)
+{
+    add_number(c, *(const int64_t *)((const char *)c->kernel + c->offset));
+}
+
+static void display_name(const struct cell *c)
+{
+    add_string(c, c->kernel->display_name ? c->kernel->display_name : c->kernel->name);
+}
+
+static void short_name(const struct cell *c)
+{
+    const char *name = c->kernel->display_name ? c->kernel->display_name : c->kernel->name;
+
+    if (!name)
+        name = language_template(c->language, "page.origin.unnamed");
+    name += text_starts_with(name, "void ") ? strlen("void ") : 0;
+    size_t size = strlen(name) > MAX_BYTES_WITH_PARAMETERS ? kernel_size_without_parameters(name)
+                                                           : strlen(name);
+
+    text_add_bytes(c->out, name, size);
+    if (c->kernel->config)
+        text_add_format(c->out, " [%s]", c->kernel->config);
+}
+
+static void name(const struct cell *c)
+{
+    add_string(c, c->kernel->name);
+}
+
+static void config(const struct cell *c)
+{
+    add_string(c, c->kernel->config);
+}
+
+static void file(const struct cell *c)
+{
+    add_string(c, c->kernel->file);
+}
+
+static void source(const struct cell *c)
+{
+    add_string(c, sources[c->kernel->source].name);
+}
+
+static void status(const struct cell *c)
+{
+    add_string(c, kernel_status_names[c->verdict->status]);
+}
+
+static void threads_from(const struct cell *c)
+{
+    add_string(c, threads_from_names[c->kernel->threads_from]);
+}
+
+static void gpu(const struct cell *c)
+{
+    add_string(c, c->verdict->has_gpu ? c->verdict->scenario.gpu.name : NULL);
+}
+
+static void code(const struct cell *c)
+{
+    if (c->kernel->capability)
+        text_add_format(c->out, "sm_%d%.1s", c->kernel->capability, &c->kernel->suffix);
+    else
+        add_number(c, KERNEL_UNKNOWN);
+}
+
+static void shared(const struct cell *c)
+{
+    add_number(c, c->kernel->launch.static_shared + launch_dynamic_bytes(&c->kernel->launch));
+}
+
+static void spills(const struct cell *c)
+{
+    int64_t amount = verdict_spills(c->kernel);
+    bool is_bytes =
+        c->kernel->spill_stores != KERNEL_UNKNOWN || c->kernel->spill_loads != KERNEL_UNKNOWN;
+
+    if (amount > 0)
+        language_say(
+            c->language,
+            SENTENCE(is_bytes ? "listing.bytes" : "listing.instructions", NUMBER("n", amount)),
+            c->out);
+    else
+        add_number(c, amount);
+}
+
+static void blocks(const struct cell *c)
+{
+    add_number(c, c->verdict->has_result ? c->verdict->result.blocks_per_sm : KERNEL_UNKNOWN);
+}
+
+static void add_share(const struct cell *c, int warps, const char *key)
+{
+    double share = (double)warps / arch_max_warps(&c->verdict->scenario.gpu.arch);
+
+    if (c->is_csv)
+        json_text_add_real(c->out, share);
+    else if (key)
+        language_say(c->language, SENTENCE(key, NUMBER("occupancy", share)), c->out);
+    else
+        number_add_percent(c->out, share);
+}
+
+static void best_occupancy(const struct cell *c)
+{
+    if (c->verdict->best_threads)
+        add_share(c, c->verdict->best_warps, "listing.up_to");
+    else
+        add_number(c, KERNEL_UNKNOWN);
+}
+
+static void occupancy(const struct cell *c)
+{
+    if (c->verdict->has_result)
+        add_share(c, c->verdict->result.warps_per_sm, NULL);
+    else if (!c->is_csv)
+        best_occupancy(c);
+}
+
+static void best_threads(const struct cell *c)
+{
+    add_number(c, c->verdict->best_threads ? c->verdict->best_threads : KERNEL_UNKNOWN);
+}
+
+static void limited_by(const struct cell *c)
+{
+    const struct occupancy *result = &c->verdict->result;
+    const char *between = "";
+
+    for (int i = 0; c->verdict->has_result && result->blocks_per_sm > 0 && i < RESOURCE_COUNT; i++)
+        if (result->limits[i] == result->blocks_per_sm) {
+            text_add(c->out, between);
+            text_add(c->out, c->is_csv
+                                 ? resource_names[i].name
+                                 : language_template(c->language, resource_names[i].name_key));
+            between = c->is_csv ? " " : language_template(c->language, "join.items");
+        }
+}
+
+static void next_block(const struct cell *c)
+{
+    if (c->verdict->has_next_block)
+        kernel_say_next_block(c->language, c->verdict, c->out);
+}
+
+static void near_cliff(const struct cell *c)
+{
+    if (c->verdict->has_result)
+        add_string(c, c->verdict->is_near_cliff ? "true" : "false");
+}
+
+void kernel_say_failure(const struct language *language, const struct verdict *verdict,
+                        struct text *out)
+{
+    struct text json = {0};
+
+    if (verdict->status != STATUS_FAILS)
+        return;
+    result_add_json(language, &verdict->scenario, &verdict->result, &json);
+    json_t *result = json_text_take_value(&json);
+
+    text_add(out, text_at(result, "failure.message"));
+    json_decref(result);
+}
+
+static void failure(const struct cell *c)
+{
+    kernel_say_failure(c->language, c->verdict, c->out);
+}
+
+void kernel_say_spill_lines(const struct language *language, const struct kernel *kernel,
+                            size_t most, struct text *out)
+{
+    size_t count = json_array_size(kernel->spill_lines), shown = count < most ? count : most;
+
+    for (size_t i = 0; i < shown; i++) {
+        const json_t *place = json_array_get(kernel->spill_lines, i);
+
+        language_add_item(language, text_at(place, "file"), i, shown + (shown < count), out);
+        text_add_format(out, ":%.0f (%.0f)", number_at(place, "line"), number_at(place, "count"));
+    }
+    if (shown < count) {
+        language_add_item(language, "", shown, shown + 1, out);
+        language_say(language, SENTENCE("listing.more_lines", NUMBER("n", count - shown)), out);
+    }
+}
+
+static void spill_lines(const struct cell *c)
+{
+    kernel_say_spill_lines(c->language, c->kernel, SIZE_MAX, c->out);
+}
+
+#define MEMBER(path) member, offsetof(struct kernel, path)
+
+const struct kernel_column kernel_columns[] = {
+    {NULL, "report.kernel", short_name, .is_text = true},
+    {"name", NULL, name, .is_text = true},
+    {"display_name", NULL, display_name, .is_text = true},
+    {"config", NULL, config, .is_text = true},
+    {"file", NULL, file, .is_text = true},
+    {"source", NULL, source, .is_text = true},
+    {"code", "listing.code", code, .is_text = true},
+    {"gpu", NULL, gpu, .is_text = true},
+    {"status", NULL, status, .is_text = true},
+    {"registers", "listing.registers", MEMBER(launch.registers)},
+    {NULL, "listing.shared", shared, .drop_rank = 2},
+    {"static_shared", NULL, MEMBER(launch.static_shared)},
+    {"dynamic_shared", NULL, MEMBER(launch.dynamic_shared)},
+    {"barriers", NULL, MEMBER(launch.barriers)},
+    {NULL, "listing.spills", spills},
+    {"spill_stores", NULL, MEMBER(spill_stores)},
+    {"spill_loads", NULL, MEMBER(spill_loads)},
+    {"spill_instructions", NULL, MEMBER(spill_instructions)},
+    {"spill_lines", NULL, spill_lines, .is_text = true},
+    {"stack_bytes", "listing.stack", MEMBER(stack_bytes), .drop_rank = 4},
+    {"threads", "listing.threads", MEMBER(launch.threads), .drop_rank = 1},
+    {"threads_from", NULL, threads_from, .is_text = true},
+    {"max_threads", NULL, MEMBER(launch.max_threads)},
+    {"cluster", NULL, MEMBER(launch.cluster)},
+    {"grid", NULL, MEMBER(launch.grid)},
+    {"blocks_per_sm", "listing.blocks", blocks, .drop_rank = 3},
+    {"occupancy", "report.occupancy", occupancy},
+    {"limited_by", "listing.limit", limited_by, .is_text = true, .drop_rank = 5},
+    {"best_threads", NULL, best_threads},
+    {"best_occupancy", NULL, best_occupancy},
+    {"next_block", NULL, next_block, .is_text = true},
+    {"near_cliff", NULL, near_cliff},
+    {"failure", NULL, failure, .is_text = true},
+    {0},
+};

@@ -1,0 +1,34 @@
+/* The columns of every table of kernels. A new figure is one row. */
+#pragma once
+
+#include "answer/verdict.h"
+#include "report/sheet.h"
+
+struct cell {
+    const struct language *language;
+    const struct kernel *kernel;
+    const struct verdict *verdict;
+    size_t offset; /* the column's */
+    bool is_csv;
+    struct text *out;
+};
+
+struct kernel_column {
+    const char *name;                     /* in CSV; NULL for a column that only people see */
+    const char *label_key;                /* on a sheet; NULL for a column of CSV alone */
+    void (*add)(const struct cell *cell); /* plain text; nothing where it does not apply */
+    size_t offset;                        /* of an int64_t in struct kernel, for some */
+    bool is_text;
+    int drop_rank; /* as in struct sheet_column */
+};
+
+/* The first is the name. Ends with a NULL `add`. */
+extern const struct kernel_column kernel_columns[];
+
+/* Appends why the kernel cannot run, if it cannot. */
+void kernel_say_failure(const struct language *language, const struct verdict *verdict,
+                        struct text *out);
+
+/* Appends at most `most` of the source lines that spill, as a list. */
+void kernel_say_spill_lines(const struct language *language, const struct kernel *kernel,
+                            size_t most, struct text *out);

@@ -1,0 +1,85 @@
+#include "report/kernel_table.h"
+
+#include "base/json_text.h"
+#include "report/csv.h"
+#include "report/escape.h"
+#include "report/kernel_columns.h"
+
+json_t *kernel_table_add_row(json_t *rows, const struct language *language,
+                             const struct kernel *before, const struct kernel *after)
+{
+    const struct kernel *const sides[] = {before ? before : after, after ? after : before};
+    struct verdict verdicts[COUNT_OF(sides)];
+    json_t *row = json_array();
+
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        verdict_of(sides[i], &verdicts[i]);
+    for (const struct kernel_column *column = kernel_columns; column->add; column++) {
+        struct text from = {0}, to = {0};
+
+        if (!column->label_key)
+            continue;
+        column->add(&(struct cell){language, sides[0], &verdicts[0], column->offset, .out = &from});
+        column->add(&(struct cell){language, sides[1], &verdicts[1], column->offset, .out = &to});
+        bool differs = !column->is_text && strcmp(text_string(&from), text_string(&to)) != 0;
+
+        json_array_append_new(
+            row, differs ? language_say_json(language, SENTENCE("report.from_to",
+                                                                TEXT("from", text_string(&from)),
+                                                                TEXT("to", text_string(&to))))
+                         : json_string_nocheck(text_string(&to)));
+        text_free(&from);
+        text_free(&to);
+    }
+    return json_array_append_new(rows, row) == 0 ? row : NULL;
+}
+
+void kernel_table_write(const struct sheet *sheet, json_t *rows)
+{
+    struct sheet_column columns[SHEET_MAX_COLUMNS];
+    size_t count = 0;
+
+    for (const struct kernel_column *column = kernel_columns; column->add; column++)
+        if (column->label_key && count < SHEET_MAX_COLUMNS)
+            columns[count++] = (struct sheet_column){
+                language_template(sheet->language, column->label_key), !column->is_text,
+                column == kernel_columns, column->drop_rank};
+    sheet_table(sheet, columns, count, rows);
+    json_decref(rows);
+}
+
+void kernel_csv_add_head(const char *prefix, struct text *out)
+{
+    size_t count = 0;
+
+    for (const struct kernel_column *column = kernel_columns; column->add; column++)
+        if (column->name)
+            text_add_format(out, "%s%s%s", count++ ? "," : "", prefix, column->name);
+}
+
+/* CSV is often printed to a terminal, so control characters go here too. */
+void kernel_csv_add_cells(const struct language *language, const struct kernel *kernel,
+                          struct text *out)
+{
+    struct text raw = {0}, clean = {0};
+    struct verdict verdict;
+    size_t count = 0;
+
+    if (kernel)
+        verdict_of(kernel, &verdict);
+    for (const struct kernel_column *column = kernel_columns; column->add; column++) {
+        if (!column->name)
+            continue;
+        text_add(out, count++ ? "," : "");
+        raw.size = clean.size = 0;
+        if (kernel)
+            column->add(&(struct cell){language, kernel, &verdict, column->offset, true,
+                                       column->is_text ? &raw : out});
+        if (raw.size > 0) {
+            escape_plain(&clean, raw.data);
+            csv_add_text(text_string(&clean), out);
+        }
+    }
+    text_free(&raw);
+    text_free(&clean);
+}
