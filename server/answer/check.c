@@ -1,5 +1,6 @@
 #include "answer/check.h"
 
+#include "answer/gap.h"
 #include "answer/pairing.h"
 #include "answer/rule_limits.h"
 #include "answer/verdict.h"
@@ -72,12 +73,10 @@ static void add_obstacle(struct checker *checker, const struct sentence *sentenc
 
 static void require_whole(struct checker *checker, const struct paste *paste, const char *side)
 {
-    if (paste->is_damaged || paste->is_cut_short)
-        add_obstacle(checker, SENTENCE("check.damaged", TEXT("side", side)));
-    else if (json_array_size(paste->diagnoses) > 0)
-        add_obstacle(checker, SENTENCE("check.has_errors", TEXT("side", side)));
-    else if (paste->kernel_count == 0)
-        add_obstacle(checker, SENTENCE("check.no_kernels", TEXT("side", side)));
+    const char *key = paste->kernel_count ? gap_in(paste) : "gap.no_kernels";
+
+    if (key)
+        add_obstacle(checker, SENTENCE(key, TEXT("side", side)));
 }
 
 static void require_used(struct checker *checker, const bool *is_used)

@@ -21,6 +21,17 @@ const struct command commands[] = {
                   "warpfit report ~/.triton/cache --kernel '*attention*' --all",
                   "nvcc -Xptxas -v -c kernels.cu 2>&1 | warpfit report - --threads 256",
                   "warpfit report build --format json > baseline.json"}},
+    {"diff", command_diff, "OLD NEW", 2, 2, READS_KERNELS | WITH(OPTION_ALL) | WITH(OPTION_SERVE),
+     TABLES,
+     .examples = {"warpfit diff old/libkernels.so new/libkernels.so",
+                  "warpfit diff baseline.json build --format md > comment.md"}},
+    {"check", command_check, "PATH...", 1, ANY_NUMBER,
+     READS_KERNELS | WITH(OPTION_ALL) | WITH(OPTION_BASELINE) | WITH(OPTION_NO_SPILLS) |
+         WITH(OPTION_MAX_REGISTERS) | WITH(OPTION_MIN_OCCUPANCY) | WITH(OPTION_RULES),
+     TABLES,
+     .examples = {"warpfit check build --baseline baseline.json",
+                  "warpfit check build --no-spills --max-registers 128",
+                  "warpfit check build --gpu h100 --threads 256 --min-occupancy 25"}},
     {0},
 };
 

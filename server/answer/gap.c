@@ -1,0 +1,30 @@
+#include "answer/gap.h"
+
+static const struct {
+    const char *warning, *key;
+} gaps[] = {
+    {"no_figures", "gap.damaged"},  {"no_registers", "gap.damaged"}, {"cut_record", "gap.damaged"},
+    {"perhaps_cut", "gap.damaged"}, {"only_ptx", "gap.only_ptx"},
+};
+
+/* The other diagnoses are of errors, which stop a build. */
+static bool is_compiler_warning(const json_t *diagnosis)
+{
+    const char *code = json_string_value(json_object_get(diagnosis, "code"));
+
+    return code &&
+           (strcmp(code, "registers_spilled") == 0 || strcmp(code, "launch_bounds_ignored") == 0);
+}
+
+const char *gap_in(const struct paste *paste)
+{
+    if (paste->is_damaged || paste->is_cut_short)
+        return "gap.damaged";
+    for (size_t i = 0; i < json_array_size(paste->diagnoses); i++)
+        if (!is_compiler_warning(json_array_get(paste->diagnoses, i)))
+            return "gap.has_errors";
+    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+        if (json_object_get(paste->warning_counts, gaps[i].warning))
+            return gaps[i].key;
+    return NULL;
+}

@@ -1,0 +1,115 @@
+/* warpfit check PATH... */
+#include "answer/check.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/notice_output.h"
+#include "cli/output.h"
+#include "read/demangle.h"
+#include "read/file.h"
+
+#include <errno.h>
+
+static const struct {
+    enum option_id option;
+    enum rule_id rule;
+} flags[] = {
+    {OPTION_NO_SPILLS, RULE_NO_SPILLS},
+    {OPTION_MAX_REGISTERS, RULE_MAX_REGISTERS},
+    {OPTION_MIN_OCCUPANCY, RULE_MIN_OCCUPANCY},
+};
+
+static bool read_rules_file(const char *path, struct rules *rules, struct problem *problem)
+{
+    struct file file;
+    const char *reason = problem->detail;
+    bool is_read = false;
+
+    if (file_open(&file, path)) {
+        is_read = file.size <= RULES_MAX_BYTES
+                      ? rules_read(rules, file.bytes, file.size, problem)
+                      : problem_set(problem, 400, "invalid_rules",
+                                    SENTENCE("rules.too_large", NUMBER("limit", RULES_MAX_BYTES)));
+        file_close(&file);
+    } else {
+        reason = strerror(errno);
+    }
+    if (!is_read)
+        output_refuse(problem->language,
+                      SENTENCE("rules.in_file", TEXT("file", path), TEXT("reason", reason)));
+    return is_read;
+}
+
+/* False after it has said why not. */
+static bool read_rules(const struct invocation *call, struct rules *rules)
+{
+    struct problem problem = {call->language};
+
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        const char *value = call->options[flags[i].option];
+
+        if (value && !rules_add_flag(rules, flags[i].rule, value, &problem)) {
+            output_error(problem.detail);
+            return false;
+        }
+    }
+    if (call->options[OPTION_RULES] &&
+        !read_rules_file(call->options[OPTION_RULES], rules, &problem))
+        return false;
+    if (call->options[OPTION_BASELINE] || rules_demand_something(rules))
+        return true;
+    output_refuse(call->language, PHRASE("check.no_rule"));
+    return false;
+}
+
+static int run(const struct invocation *call, const struct rules *rules, struct paste *baseline,
+               struct paste *build)
+{
+    static const enum exit_status statuses[OUTCOME_COUNT] = {EXIT_FAILED, EXIT_BAD_INPUT,
+                                                             EXIT_FINE};
+
+    if (rules_have_patterns(rules)) {
+        demangle_kernels(build);
+        if (baseline)
+            demangle_kernels(baseline);
+    }
+    struct check check = check_of(rules, baseline, build);
+    json_t *summary = check_summary(call->language, &check);
+    struct notice_output output = {"check.title",   "gate.failed", summary, check.obstacles,
+                                   &check.findings, baseline,      build};
+    struct text out = {0};
+
+    notice_output_prepare(call, &output);
+    if (call->format == FORMAT_JSON) {
+        check_add_json(call->language, &check, &out);
+        text_add(&out, "\n");
+    } else {
+        notice_output_add(call, &output, &out);
+    }
+    output_write(&out);
+    /* CSV has no place for these. */
+    for (size_t i = 0; call->format == FORMAT_CSV && i < json_array_size(check.obstacles); i++)
+        output_error(json_string_value(json_array_get(check.obstacles, i)));
+    text_free(&out);
+    json_decref(summary);
+    check_free(&check);
+    return (int)statuses[check.outcome];
+}
+
+int command_check(const struct invocation *call)
+{
+    const char *old_path = call->options[OPTION_BASELINE];
+    struct rules rules = {0};
+    struct paste old, new;
+    int status = EXIT_BAD_INPUT;
+
+    if (read_rules(call, &rules)) {
+        if (old_path ? load_sides(call, old_path, call->operands, call->operand_count, &old, &new)
+                     : load_paths(call, call->operands, call->operand_count, &new))
+            status = run(call, &rules, old_path ? &old : NULL, &new);
+        if (old_path)
+            paste_free(&old);
+        paste_free(&new);
+    }
+    rules_free(&rules);
+    return status;
+}

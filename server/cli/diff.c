@@ -1,0 +1,85 @@
+/* warpfit diff OLD NEW */
+#include "answer/diff.h"
+#include "answer/gap.h"
+#include "answer/kernels.h"
+#include "base/json_text.h"
+#include "cli/commands.h"
+#include "cli/daemon.h"
+#include "cli/load.h"
+#include "cli/notice_output.h"
+#include "cli/output.h"
+#include "read/demangle.h"
+
+static int show(struct paste *old, struct paste *new)
+{
+    struct text document = {0};
+
+    demangle_kernels(old);
+    demangle_kernels(new);
+    text_add(&document, "{\"old\":");
+    paste_add_json(old, &document);
+    paste_add_json(new, json_text_member(&document, "new"));
+    text_add(&document, "}");
+    int status = document.failed ? output_refuse(new->language, PHRASE("check.no_memory"))
+                                 : daemon_show(&document);
+
+    text_free(&document);
+    return status;
+}
+
+/* --kernel may leave one side empty. Machines get the sentence on standard error. */
+static void add_gap(const struct invocation *call, const struct paste *paste, const char *side,
+                    json_t *caveats)
+{
+    const char *key =
+        paste->kernel_count || call->options[OPTION_KERNEL] ? gap_in(paste) : "gap.no_kernels";
+
+    if (!key)
+        return;
+    json_array_append_new(caveats,
+                          language_say_json(call->language, SENTENCE(key, TEXT("side", side))));
+    if (call->format == FORMAT_JSON || call->format == FORMAT_CSV)
+        output_refuse(call->language, SENTENCE(key, TEXT("side", side)));
+}
+
+static int print(const struct invocation *call, struct paste *old, struct paste *new)
+{
+    struct diff diff = diff_of(old, new);
+    json_t *summary = diff_summary(call->language, &diff), *caveats = json_array();
+    struct notice_output output = {"report.title.diff", "gate.worse", summary, caveats,
+                                   &diff.changes,       old,          new};
+    struct text out = {0};
+
+    add_gap(call, old, "gate.old_build", caveats);
+    add_gap(call, new, "gate.new_build", caveats);
+    int status = json_array_size(caveats) > 0 ? EXIT_BAD_INPUT : EXIT_FINE;
+
+    notice_output_prepare(call, &output);
+    if (call->format == FORMAT_JSON) {
+        diff_add_json(call->language, &diff, &out);
+        text_add(&out, "\n");
+    } else {
+        notice_output_add(call, &output, &out);
+    }
+    if (diff.changes.failed)
+        status = output_refuse(call->language, PHRASE("check.no_memory"));
+    else
+        output_write(&out);
+    text_free(&out);
+    json_decref(summary);
+    json_decref(caveats);
+    notices_free(&diff.changes);
+    return status;
+}
+
+int command_diff(const struct invocation *call)
+{
+    struct paste old, new;
+    int status = EXIT_BAD_INPUT;
+
+    if (load_sides(call, call->operands[0], call->operands + 1, 1, &old, &new))
+        status = call->options[OPTION_SERVE] ? show(&old, &new) : print(call, &old, &new);
+    paste_free(&old);
+    paste_free(&new);
+    return status;
+}

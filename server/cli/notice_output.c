@@ -1,0 +1,93 @@
+#include "cli/notice_output.h"
+
+#include "answer/verdict.h"
+#include "cli/output.h"
+#include "read/demangle.h"
+#include "report/notice_table.h"
+
+#include <stdlib.h>
+
+#define MAX_SHOWN 50
+#define MAX_MARKDOWN_BYTES 60000 /* a comment on GitHub holds 65,536 characters */
+
+static size_t shown_of(const struct invocation *call, const struct notices *notices)
+{
+    bool is_whole =
+        call->options[OPTION_ALL] || call->format == FORMAT_JSON || call->format == FORMAT_CSV;
+
+    return is_whole || notices->count < MAX_SHOWN ? notices->count : MAX_SHOWN;
+}
+
+static void prepare_side(const struct invocation *call, const struct notices *notices,
+                         struct paste *paste, bool is_old)
+{
+    size_t shown = shown_of(call, notices), count = 0;
+    struct kernel **kernels = (struct kernel **)calloc(shown + 1, sizeof(void *));
+
+    for (size_t i = 0; kernels && i < shown; i++) {
+        const struct kernel *kernel = is_old ? notices->items[i].before : notices->items[i].after;
+
+        if (kernel && !kernel->display_name)
+            kernels[count++] = &paste->kernels[kernel - paste->kernels];
+    }
+    demangle_some(paste, kernels, count);
+    free((void *)kernels);
+    output_warnings(call->language, paste->warnings);
+}
+
+void notice_output_prepare(const struct invocation *call, const struct notice_output *output)
+{
+    if (output->old)
+        prepare_side(call, output->notices, output->old, true);
+    prepare_side(call, output->notices, output->new, false);
+}
+
+/* Whether any of its kernels spills, counted in bytes or else in instructions. */
+static bool spills_in(const struct paste *paste, bool is_bytes)
+{
+    for (size_t i = 0; paste && i < paste->kernel_count; i++) {
+        const struct kernel *kernel = &paste->kernels[i];
+
+        if (verdict_spills(kernel) > 0 && (kernel->spill_instructions <= 0) == is_bytes)
+            return true;
+    }
+    return false;
+}
+
+static void write_sheet(const struct invocation *call, const struct notice_output *output,
+                        size_t shown, struct text *out)
+{
+    struct sheet sheet = output_sheet(call, out);
+    const struct paste *new = output->new;
+
+    if (sheet.is_markdown)
+        sheet_say_heading(&sheet, TONE_STRONG, PHRASE(output->title_key));
+    sheet_paragraph(&sheet, output->notices->outcomes[OUTCOME_WORSE] ? TONE_BAD : TONE_STRONG,
+                    output->summary ? json_string_value(output->summary) : "");
+    for (size_t i = 0; i < json_array_size(output->caveats) && i < MAX_SHOWN; i++)
+        sheet_paragraph(&sheet, TONE_WARNING,
+                        json_string_value(json_array_get(output->caveats, i)));
+    notice_table_write(&sheet, output->notices, shown, output->worse_key,
+                       new->kernel_count > 0 &&
+                           new->kernels[0].file != new->kernels[new->kernel_count - 1].file);
+    if ((spills_in(output->old, true) && spills_in(output->new, false)) ||
+        (spills_in(output->old, false) && spills_in(output->new, true)))
+        sheet_say(&sheet, TONE_MUTED, PHRASE("gate.mixed_spills"));
+}
+
+void notice_output_add(const struct invocation *call, const struct notice_output *output,
+                       struct text *out)
+{
+    size_t shown = shown_of(call, output->notices);
+
+    if (call->format == FORMAT_CSV) {
+        notice_csv_add(call->language, output->notices, out);
+        return;
+    }
+    write_sheet(call, output, shown, out);
+    while (call->format == FORMAT_MD && !call->options[OPTION_ALL] &&
+           out->size > MAX_MARKDOWN_BYTES && shown > 0) {
+        text_free(out);
+        write_sheet(call, output, shown /= 2, out);
+    }
+}

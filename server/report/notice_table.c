@@ -1,0 +1,137 @@
+#include "report/notice_table.h"
+
+#include "report/csv.h"
+#include "report/kernel_columns.h"
+#include "report/kernel_table.h"
+
+#define SPILL_LINES 4
+
+/* Adds the text to the row, within the sentence unless `key` is NULL, and frees it. */
+static void add_note(const struct language *language, json_t *row, const char *key,
+                     struct text *text)
+{
+    if (text->size > 0)
+        json_array_append_new(
+            row, key ? language_say_json(language, SENTENCE(key, TEXT("places", text->data),
+                                                            TEXT("file", text->data)))
+                     : json_string(text->data));
+    text_free(text);
+}
+
+/* A change's message is a label, and gets a full stop to stand beside other notes. */
+static void add_message(const struct language *language, json_t *row, const char *message)
+{
+    bool is_sentence = text_ends_with(message, ".") || text_ends_with(message, "\u3002");
+
+    json_array_append_new(row, is_sentence
+                                   ? json_string(message)
+                                   : language_say_json(language, SENTENCE("listing.sentence",
+                                                                          TEXT("text", message))));
+}
+
+/* Why it cannot run, unless the notice says so, where it spills, and which of several it is. */
+static void add_details(const struct language *language, json_t *row, const struct notice *notice,
+                        bool names_file)
+{
+    const struct kernel *kernel = notice_kernel(notice);
+    struct text text = {0};
+    struct verdict verdict;
+
+    verdict_of(kernel, &verdict);
+    if (notice->outcome == OUTCOME_WORSE && strcmp(notice->kind, "launch") != 0)
+        kernel_say_failure(language, &verdict, &text);
+    add_note(language, row, NULL, &text);
+    if (notice->outcome == OUTCOME_WORSE)
+        kernel_say_spill_lines(language, kernel, SPILL_LINES, &text);
+    add_note(language, row, "listing.spills_at", &text);
+    text_add(&text, names_file && kernel->file ? kernel->file : "");
+    add_note(language, row, "listing.in_file", &text);
+}
+
+/* The notices of one kernel share a row. */
+static void write_rows(const struct sheet *sheet, const struct notice *first,
+                       const struct notice *end, bool names_files)
+{
+    json_t *rows = json_array();
+
+    for (const struct notice *next = first; first < end; first = next) {
+        json_t *row = kernel_table_add_row(rows, sheet->language, first->before, first->after);
+
+        for (; next < end && notice_kernel(next) == notice_kernel(first); next++)
+            add_message(sheet->language, row,
+                        next->message ? json_string_value(next->message) : "");
+        add_details(sheet->language, row, first, names_files);
+    }
+    kernel_table_write(sheet, rows);
+}
+
+static void write_assumptions(const struct sheet *sheet, const struct notices *notices,
+                              size_t shown)
+{
+    bool has_bound = false, has_best = false, has_no_dynamic = false;
+
+    for (size_t i = 0; i < shown; i++) {
+        const struct kernel *kernel = notice_kernel(&notices->items[i]);
+
+        has_bound |= kernel->threads_from == THREADS_BOUND;
+        has_best |= kernel->launch.threads == KERNEL_UNKNOWN;
+        has_no_dynamic |= kernel->launch.dynamic_shared == 0 && kernel->source != SOURCE_TRITON &&
+                          kernel->threads_from != THREADS_RECORDED;
+    }
+    const char *keys[] = {has_bound ? "gate.assumed_bound" : NULL,
+                          has_best ? "gate.assumed_best" : NULL,
+                          has_no_dynamic ? "gate.assumed_dynamic" : NULL};
+    struct text text = {0};
+
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i])
+            language_say_next(sheet->language, PHRASE(keys[i]), &text);
+    if (text.size > 0)
+        sheet_paragraph(sheet, TONE_MUTED, text_string(&text));
+    text_free(&text);
+}
+
+void notice_table_write(const struct sheet *sheet, const struct notices *notices, size_t shown,
+                        const char *worse_key, bool names_files)
+{
+    static const enum tone tones[OUTCOME_COUNT] = {TONE_BAD, TONE_WARNING, TONE_STRONG};
+    const char *keys[OUTCOME_COUNT] = {worse_key, "gate.unknown", "gate.other"};
+    size_t start = 0;
+
+    for (int outcome = 0; outcome < OUTCOME_COUNT && start < shown; outcome++) {
+        size_t end = (size_t)min_of((int64_t)start + notices->outcomes[outcome], (int64_t)shown);
+
+        if (end == start)
+            continue;
+        sheet_say_heading(sheet, tones[outcome],
+                          SENTENCE(keys[outcome], NUMBER("n", notices->outcomes[outcome])));
+        write_rows(sheet, notices->items + start, notices->items + end, names_files);
+        start = end;
+    }
+    if (shown < notices->count)
+        sheet_say(sheet, TONE_MUTED, SENTENCE("gate.more", NUMBER("n", notices->count - shown)));
+    write_assumptions(sheet, notices, shown);
+}
+
+void notice_csv_add(const struct language *language, const struct notices *notices,
+                    struct text *out)
+{
+    static const char *const worse[OUTCOME_COUNT] = {"true", "", "false"};
+
+    text_add(out, "kind,worse,message,");
+    kernel_csv_add_head("before_", out);
+    text_add(out, ",");
+    kernel_csv_add_head("after_", out);
+    text_add(out, CSV_LINE_END);
+    for (size_t i = 0; i < notices->count; i++) {
+        const struct notice *notice = &notices->items[i];
+
+        text_add_format(out, "%s,%s,", notice->kind, worse[notice->outcome]);
+        csv_add_text(notice->message ? json_string_value(notice->message) : "", out);
+        text_add(out, ",");
+        kernel_csv_add_cells(language, notice->before, out);
+        text_add(out, ",");
+        kernel_csv_add_cells(language, notice->after, out);
+        text_add(out, CSV_LINE_END);
+    }
+}

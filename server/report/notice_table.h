@@ -1,0 +1,13 @@
+/* The notices of a diff or a check as tables, or as CSV. */
+#pragma once
+
+#include "answer/notices.h"
+#include "report/sheet.h"
+
+/* Writes the first `shown` notices, under a heading for each outcome, and what they assume.
+ * `worse_key` is the first heading. */
+void notice_table_write(const struct sheet *sheet, const struct notices *notices, size_t shown,
+                        const char *worse_key, bool names_files);
+
+void notice_csv_add(const struct language *language, const struct notices *notices,
+                    struct text *out);
