@@ -6,7 +6,7 @@
 #include "base/json_text.h"
 #include "base/task.h"
 #include "read/demangle.h"
-#include "read/sources.h"
+#include "read/reading.h"
 
 #define MAX_FILE_CHARACTERS 255
 

@@ -1,7 +1,7 @@
 /* Reads what a path on this host names: a file, a folder, or "-" for standard input. */
 #pragma once
 
-#include "read/sources.h"
+#include "read/reading.h"
 
 /* If set, it is called often, on the reading thread, with the bytes of device code in one file that
  * have been read, and that will be. */

@@ -77,7 +77,7 @@ void describe_launch(const struct describer *d, const json_t *content, const jso
     describe_set(d, "answer", json_string(text_at(result, "verdict")));
     describe_set(d, "is_bad", json_boolean(value_at(result, "failure")));
     describe_reason(d, text_at(result, "failure.message"));
-    describe_reasons(d, value_at(result, "failure.others"));
+    describe_reasons(d, value_at(value_at(result, "failure"), "others"));
     add_advice(d, content);
     working_add(d, &scenario);
     describe_lines(d, "working", value_at(result, "notes"));
