@@ -84,6 +84,7 @@ if [[ ${DIST_ENV:-} ]]; then # Its folder must not be searched on another host.
     done
 fi
 scripts/copy-manual.sh "$stage"
+if [[ ${1##*/} == warpfit ]]; then scripts/man-page.sh "$1" >"$stage/warpfit.1"; fi
 while read -r library; do
     cp -L "$library" "$stage/lib/"
     add_licence "$(basename "${library%%.so*}")" < <(find_licences "$library")

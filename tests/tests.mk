@@ -1,6 +1,6 @@
 # `make test` sets up and runs every suite. A suite's own target installs no system package.
 .PHONY: test test-programs test-sanitized-programs test-suites test-unit test-unit-sanitized \
-	test-api test-browser test-scripts test-gpu dist-gpu-tests
+	test-api test-cli test-browser test-scripts test-gpu dist-gpu-tests
 
 # A C test is one cmocka program for each *_test.c file.
 test_programs = $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/$(1)/*_test.c))
@@ -30,7 +30,7 @@ test:
 		test-suites $(ALSO)
 
 test-programs: $(NODE_MODULES) all $(UNIT_TESTS) $(GPU_TESTS) test-sanitized-programs
-test-suites: test-browser test-api test-scripts test-unit-sanitized test-unit
+test-suites: test-browser test-api test-cli test-scripts test-unit-sanitized test-unit
 
 # The sanitizers do not reach what nvcc compiles, so their build copies the plain one's kernels.
 KERNELS := $(if $(WORKER),$(filter %.cu.o,$(GPU_OBJECTS)))
@@ -51,6 +51,9 @@ test-unit-sanitized: test-sanitized-programs
 
 test-api: test-sanitized-programs $(NODE_MODULES)
 	@$(call run_node,$(SANITIZED),api)
+
+test-cli: test-sanitized-programs $(NODE_MODULES)
+	@$(call run_node,$(SANITIZED),cli)
 
 test-browser: all $(NODE_MODULES)
 	@$(call run_node,$(BUILD),browser)

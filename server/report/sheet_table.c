@@ -9,7 +9,7 @@
 #define GAP 2
 #define INDENT 4
 #define MIN_NAME_WIDTH                                                                             \
-    64 /* with less room than this, a name that does not fit gets its own line                     \
+    64 /* with less room, names that would lose a third get their own line                         \
         */
 #define MARKDOWN_NAME_WIDTH 160
 
@@ -91,7 +91,7 @@ static void fit(struct table *t)
     int room = t->sheet->width - width_from(t, 1);
 
     if (t->columns[0].is_name && t->widths[0] > room) {
-        t->is_stacked = room < MIN_NAME_WIDTH;
+        t->is_stacked = room < min_of(MIN_NAME_WIDTH, t->widths[0] * 2 / 3);
         t->widths[0] = t->is_stacked ? INDENT - GAP : room;
     }
     while (width_from(t, 0) - GAP > t->sheet->width && drop_column(t))
