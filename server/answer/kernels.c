@@ -1,6 +1,7 @@
 #include "answer/kernels.h"
 
 #include "answer/answer.h"
+#include "answer/gap.h"
 #include "answer/profile.h"
 #include "answer/result.h"
 #include "base/fields.h"
@@ -165,7 +166,7 @@ void paste_stream_json(const struct paste *paste, text_drain *drain, struct text
     add_members(paste, drain, out);
     json_text_format(out, ",'diagnoses':%p,'warnings':%p,'damaged':%p}",
                      json_incref(paste->diagnoses), json_incref(paste->warnings),
-                     json_boolean(paste->is_damaged || paste->is_cut_short));
+                     json_boolean(paste->is_damaged || (paste->kernel_count > 0 && gap_in(paste))));
 }
 
 bool answer_kernels(const struct question *question, struct text *out)
