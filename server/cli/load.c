@@ -33,8 +33,11 @@ static bool read_path(struct paste *paste, const char *path, const struct paste_
 
     if (!paste_read_path(paste, path, defaults, &problem))
         return refuse(paste, path, problem.detail);
-    if (findings_of(paste) == findings && json_array_size(paste->warnings) == warnings &&
-        warnings == 0)
+    /* Only so many warnings of a kind are kept, so an earlier one may speak for this path too. */
+    bool is_explained = json_array_size(paste->warnings) > warnings ||
+                        (warnings > 0 && (paste->gpu || paste->is_damaged));
+
+    if (findings_of(paste) == findings && !is_explained)
         return refuse(paste, path, language_template(paste->language, "cli.nothing_read"));
     return true;
 }

@@ -249,7 +249,7 @@ const struct kernel_column kernel_columns[] = {
     {"grid", NULL, MEMBER(launch.grid)},
     {"blocks_per_sm", "listing.blocks", blocks, .drop_rank = 3},
     {"occupancy", "report.occupancy", occupancy},
-    {"limited_by", "listing.limit", limited_by, .is_text = true, .drop_rank = 5},
+    {"limited_by", "listing.limit", limited_by, .is_text = true, .drop_rank = SHEET_SPARE_RANK},
     {"best_threads", NULL, best_threads},
     {"best_occupancy", NULL, best_occupancy},
     {"next_block", NULL, next_block, .is_text = true},

@@ -6,6 +6,9 @@
 
 #define SHEET_MAX_COLUMNS 24
 
+/* A column of this drop_rank or more is left out before a name is shortened. */
+#define SHEET_SPARE_RANK 5
+
 struct sheet {
     struct text *out;
     const struct language *language;

@@ -9,7 +9,7 @@
 #define GAP 2
 #define INDENT 4
 #define MIN_NAME_WIDTH                                                                             \
-    64 /* with less room, names that would lose a third get their own line                         \
+    64 /* with less room, names that do not fit get a line of their own                            \
         */
 #define MARKDOWN_NAME_WIDTH 160
 
@@ -74,12 +74,13 @@ static int width_from(const struct table *t, size_t first)
     return width;
 }
 
-static bool drop_column(struct table *t)
+static bool drop_column(struct table *t, int least_rank)
 {
     size_t worst = 0;
 
     for (size_t c = 1; c < t->count; c++)
-        if (t->widths[c] && t->columns[c].drop_rank > t->columns[worst].drop_rank)
+        if (t->widths[c] && t->columns[c].drop_rank >= least_rank &&
+            t->columns[c].drop_rank > t->columns[worst].drop_rank)
             worst = c;
     if (worst > 0)
         t->widths[worst] = 0;
@@ -88,13 +89,16 @@ static bool drop_column(struct table *t)
 
 static void fit(struct table *t)
 {
+    while (min_of(t->widths[0], MIN_NAME_WIDTH) + width_from(t, 1) > t->sheet->width &&
+           drop_column(t, SHEET_SPARE_RANK))
+        continue;
     int room = t->sheet->width - width_from(t, 1);
 
     if (t->columns[0].is_name && t->widths[0] > room) {
-        t->is_stacked = room < min_of(MIN_NAME_WIDTH, t->widths[0] * 2 / 3);
+        t->is_stacked = room < min_of(MIN_NAME_WIDTH, t->widths[0]);
         t->widths[0] = t->is_stacked ? INDENT - GAP : room;
     }
-    while (width_from(t, 0) - GAP > t->sheet->width && drop_column(t))
+    while (width_from(t, 0) - GAP > t->sheet->width && drop_column(t, 1))
         continue;
 }
 

@@ -15,7 +15,7 @@ const record = (name, registers, spills = 0) =>
   `ptxas info    : Compiling entry function '${name}' for 'sm_80'
 ptxas info    : Function properties for ${name}
     ${spills} bytes stack frame, ${spills} bytes spill stores, ${spills} bytes spill loads
-ptxas info    : Used ${registers} registers\n`;
+ptxas info    : Used ${registers} registers, 16 bytes smem\n`;
 const log =
   record('_Z4calmPf', 32) + record('edge', 34) + record('leaky', 64, 8) + record('huge', 255);
 
