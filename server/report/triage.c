@@ -2,10 +2,23 @@
 
 #include "base/task.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+#include <sys/sysinfo.h>
 
-/* A library's kernels share a few thousand sets of figures, so each set is judged once. */
-#define MEMO_SLOTS (1 << 16)
+/* A library's kernels share a few thousand sets of figures, so verdicts are remembered. */
+#define MEMO_SLOTS (1 << 14)
+#define MAX_SLICES 16
+#define MIN_SLICE_KERNELS 4096
+
+/* The kernels that one thread judges. */
+struct slice {
+    struct kernel *kernels;
+    struct triaged *judged;
+    size_t count;
+    pthread_t thread;
+    bool has_thread;
+};
 
 static int spill_sign(const struct kernel *kernel)
 {
@@ -62,18 +75,46 @@ static int compare_weights(const void *left, const void *right)
     return (a->kernel > b->kernel) - (a->kernel < b->kernel);
 }
 
-static void judge_all(const struct paste *paste, const struct triaged **memo, struct triaged *all)
+static void *judge_slice(void *context)
 {
-    for (size_t i = 0; i < paste->kernel_count; i++) {
-        struct kernel *kernel = &paste->kernels[i];
+    const struct slice *slice = context;
+    const struct triaged *memo[MEMO_SLOTS] = {0};
+
+    for (size_t i = 0; i < slice->count; i++) {
+        struct kernel *kernel = &slice->kernels[i];
+        struct triaged *judged = &slice->judged[i];
         const struct triaged **slot = &memo[slot_of(kernel)];
 
-        all[i] = *slot && has_same_figures((*slot)->kernel, kernel) ? **slot : judge(kernel);
-        all[i].kernel = kernel;
-        if (all[i].group == GROUP_SPILLS)
-            all[i].weight = (float)verdict_spills(kernel);
-        *slot = &all[i];
+        *judged = *slot && has_same_figures((*slot)->kernel, kernel) ? **slot : judge(kernel);
+        judged->kernel = kernel;
+        if (judged->group == GROUP_SPILLS)
+            judged->weight = (float)verdict_spills(kernel);
+        *slot = judged;
     }
+    return NULL;
+}
+
+static void judge_all(const struct paste *paste, struct triaged *all)
+{
+    const size_t total = paste->kernel_count;
+    const size_t count =
+        (size_t)min_of(min_of(get_nprocs(), MAX_SLICES), 1 + (int64_t)total / MIN_SLICE_KERNELS);
+    struct slice slices[MAX_SLICES];
+
+    for (size_t i = 0; i < count; i++) {
+        size_t start = total * i / count;
+        struct slice *slice = &slices[i];
+
+        *slice =
+            (struct slice){paste->kernels + start, all + start, total * (i + 1) / count - start};
+        slice->has_thread =
+            i + 1 < count && pthread_create(&slice->thread, NULL, judge_slice, slice) == 0;
+        if (!slice->has_thread)
+            judge_slice(slice);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (slices[i].has_thread)
+            pthread_join(slices[i].thread, NULL);
 }
 
 static void sort_into_groups(const struct triaged *all, size_t count, struct triage *triage)
@@ -96,17 +137,15 @@ static void sort_into_groups(const struct triaged *all, size_t count, struct tri
 
 bool triage_of(const struct paste *paste, struct triage *triage)
 {
-    const struct triaged **memo = task_allocated(calloc(MEMO_SLOTS, sizeof(void *)));
     struct triaged *all = task_allocated(calloc(paste->kernel_count + 1, sizeof *all));
 
     *triage = (struct triage){task_allocated(calloc(paste->kernel_count + 1, sizeof *all))};
-    bool has_room = memo && all && triage->kernels;
+    bool has_room = all && triage->kernels;
 
     if (has_room) {
-        judge_all(paste, memo, all);
+        judge_all(paste, all);
         sort_into_groups(all, paste->kernel_count, triage);
     }
-    free((void *)memo);
     free(all);
     return has_room;
 }
