@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* Two runs of one program differ by a few percent, so a time must change by more to be listed. */
+#define NOTABLE_TIME_RATIO 1.1
+
 const char *const change_kind_names[CHANGE_KIND_COUNT] = {
     "fails", "lost", "spills", "not_checked", "gained", "changed", "added", "removed", "unchanged"};
 
@@ -91,7 +94,8 @@ static bool has_other_figures(const struct kernel *before, const struct kernel *
     return differ(a->threads, b->threads) || differ(a->registers, b->registers) ||
            differ(a->static_shared, b->static_shared) ||
            differ(a->dynamic_shared, b->dynamic_shared) || differ(a->barriers, b->barriers) ||
-           differ(a->cluster, b->cluster) || differ(before->stack_bytes, after->stack_bytes);
+           differ(a->cluster, b->cluster) || differ(a->grid, b->grid) ||
+           differ(before->stack_bytes, after->stack_bytes);
 }
 
 /* Spills go to the stack, so a stack that did not grow holds no more of them. */
@@ -113,9 +117,22 @@ static void conclude(struct change *change, enum change_kind kind, enum outcome 
     change->key = key;
 }
 
+double change_time_ratio(const struct kernel *before, const struct kernel *after)
+{
+    return before && after && before->timing.median_ns > 0 && after->timing.median_ns > 0
+               ? (double)after->timing.median_ns / (double)before->timing.median_ns
+               : 0;
+}
+
 /* Of a change that leaves the occupancy as it was. NULL if there is none. */
 static const char *harmless_key(const struct change *change, struct spills spills, bool has_moved)
 {
+    double time_ratio = change_time_ratio(change->before, change->after);
+
+    if (time_ratio > NOTABLE_TIME_RATIO)
+        return "diff.slower";
+    if (time_ratio > 0 && time_ratio < 1 / NOTABLE_TIME_RATIO)
+        return "diff.faster";
     if (differ(spills.before, spills.after) && spills.after < spills.before)
         return "diff.spills_less";
     if (has_other_bound(change->before, change->after))

@@ -38,5 +38,8 @@ struct change {
 /* `exempt` is the set of aspects (read/rules.h) that cannot make it worse or unknown. */
 struct change change_of(const struct kernel *before, const struct kernel *after, unsigned exempt);
 
+/* The later median time over the earlier; 0 unless both kernels were timed. */
+double change_time_ratio(const struct kernel *before, const struct kernel *after);
+
 /* For qsort. */
 int change_worst_first(const void *left, const void *right);

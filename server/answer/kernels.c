@@ -1,9 +1,11 @@
 #include "answer/kernels.h"
 
 #include "answer/answer.h"
+#include "answer/findings.h"
 #include "answer/gap.h"
 #include "answer/profile.h"
 #include "answer/result.h"
+#include "answer/waves.h"
 #include "base/fields.h"
 #include "base/json_text.h"
 #include "read/kernel_json.h"
@@ -86,8 +88,28 @@ static void add_findings(const struct language *language, const struct kernel *k
         kernel_status_names[verdict->status]);
 }
 
-enum kernel_status kernel_add_json(const struct language *language, const struct kernel *kernel,
-                                   struct text *out)
+/* `total_ns` is the time of its whole list, or 0 where there is none. */
+static void add_timing(const struct language *language, const struct kernel *kernel,
+                       const struct verdict *verdict, double total_ns, struct text *out)
+{
+    const struct timing *timing = &kernel->timing;
+
+    json_text_format(out, ",'launches':%p,'gpu_time_ns':%p",
+                     fields_integer_or_null(timing->launches, KERNEL_UNKNOWN),
+                     fields_integer_or_null(timing->gpu_time_ns, KERNEL_UNKNOWN));
+    if (!kernel_is_timed(kernel))
+        return;
+    json_text_format(out, ",'median_ns':%p,'time_share':%p,'waves':",
+                     fields_integer_or_null(timing->median_ns, KERNEL_UNKNOWN),
+                     total_ns > 0 ? json_real((double)timing->gpu_time_ns / total_ns) : NULL);
+    if (verdict->has_result)
+        waves_add_json(language, &verdict->scenario, &verdict->result, out);
+    else
+        text_add(out, "null");
+}
+
+static enum kernel_status add_kernel(const struct language *language, const struct kernel *kernel,
+                                     double total_ns, struct text *out)
 {
     struct verdict verdict;
 
@@ -112,8 +134,15 @@ enum kernel_status kernel_add_json(const struct language *language, const struct
                      json_incref(kernel->spill_lines));
     add_findings(language, kernel, &verdict, out);
     add_next_block(language, &verdict, json_text_member(out, "next_block"));
+    add_timing(language, kernel, &verdict, total_ns, out);
     text_add(out, "}");
     return verdict.status;
+}
+
+enum kernel_status kernel_add_json(const struct language *language, const struct kernel *kernel,
+                                   struct text *out)
+{
+    return add_kernel(language, kernel, 0, out);
 }
 
 json_t *kernels_summary(const struct language *language, const int64_t counts[STATUS_COUNT],
@@ -140,11 +169,12 @@ json_t *kernels_summary(const struct language *language, const int64_t counts[ST
 static void add_members(const struct paste *paste, text_drain *drain, struct text *out)
 {
     int64_t counts[STATUS_COUNT] = {0};
+    double total_ns = findings_total_time_ns(paste);
 
     text_add(json_text_member(out, "kernels"), "[");
     for (size_t i = 0; i < paste->kernel_count; i++) {
         text_add(out, i > 0 ? "," : "");
-        counts[kernel_add_json(paste->language, &paste->kernels[i], out)]++;
+        counts[add_kernel(paste->language, &paste->kernels[i], total_ns, out)]++;
         if (drain && !drain(out))
             break;
     }
@@ -153,6 +183,8 @@ static void add_members(const struct paste *paste, text_drain *drain, struct tex
         json_text_add_integer(json_text_member(out, kernel_status_names[status]), counts[status]);
     json_text_format(out, "},'message':%p}",
                      kernels_summary(paste->language, counts, paste->kernel_count));
+    json_text_format(out, ",'findings':%p,'memory':%p,'copies':%p", findings_of(paste),
+                     json_incref(paste->memory), json_incref(paste->copies));
 }
 
 void paste_add_json(const struct paste *paste, struct text *out)

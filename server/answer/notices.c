@@ -68,6 +68,9 @@ void notices_add_json(const struct language *language, const struct notices *not
                              ? NULL
                              : json_boolean(notice->outcome == OUTCOME_WORSE),
                          json_incref(notice->message));
+        double time_ratio = change_time_ratio(notice->before, notice->after);
+
+        json_text_format(out, ",'time_ratio':%p", time_ratio > 0 ? json_real(time_ratio) : NULL);
         add_side(language, notice->before, json_text_member(out, "before"));
         add_side(language, notice->after, json_text_member(out, "after"));
         text_add(out, "}");

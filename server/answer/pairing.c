@@ -19,6 +19,7 @@ enum trait {
     FILE_NAME,
     CONFIG,
     SHAPE, /* block size and shared memory */
+    GRID,
     FIGURES,
     TRAIT_COUNT
 };
@@ -121,6 +122,7 @@ static struct entry entry_of(const struct kernel *kernel, size_t root_size, stru
     entry.traits[FILE_NAME] = hash_string(slash ? slash + 1 : path);
     entry.traits[CONFIG] = hash_string(kernel->config);
     entry.traits[SHAPE] = text_hash((const char *)shape, sizeof shape);
+    entry.traits[GRID] = text_hash((const char *)launch->grid_dims, sizeof launch->grid_dims);
     entry.traits[FIGURES] = text_hash((const char *)figures, sizeof figures);
     return entry;
 }
@@ -218,7 +220,8 @@ static void pair_all(struct pairing *pairing)
     static const unsigned homes[] = {HAS(PATH) | HAS(SOURCE_NAME),
                                      HAS(FILE_NAME) | HAS(SOURCE_NAME), HAS(EXACT_NAME),
                                      HAS(SOURCE_NAME), 0};
-    static const unsigned likenesses[] = {HAS(SHAPE) | HAS(FIGURES), HAS(SHAPE), 0};
+    static const unsigned likenesses[] = {HAS(SHAPE) | HAS(GRID) | HAS(FIGURES),
+                                          HAS(SHAPE) | HAS(GRID), HAS(GRID), HAS(SHAPE), 0};
 
     pair_off(pairing, HAS(GPU), true);
     for (size_t home = 0; home < COUNT_OF(homes); home++)

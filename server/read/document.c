@@ -2,6 +2,7 @@
 
 #include "base/json_list.h"
 #include "base/task.h"
+#include "read/activity.h"
 #include "read/kernel_json.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -34,20 +35,33 @@ static void reopen_defaults(struct kernel *kernel)
         kernel->launch.dynamic_shared = KERNEL_UNKNOWN;
 }
 
-static bool read_kernels(struct paste *paste, const struct text *text, struct problem *problem)
+static const struct {
+    const char *name;
+    bool (*add)(const json_t *item, struct paste *paste, struct problem *problem);
+} lists[] = {{"kernels", saved_kernel_add},
+             {"memory", activity_add_memory},
+             {"copies", activity_add_copies}};
+
+/* Only the first list is required. */
+static bool read_lists(struct paste *paste, const struct text *text, struct problem *problem)
 {
     size_t first = paste->kernel_count;
-    struct json_list list;
-    bool is_read =
-        json_list_find(text->data, text->size, (const char *[]){"kernels", NULL}, &list) ||
-        problem_set(problem, 422, "nothing_recognised", PHRASE("kernels.not_a_document"));
+    bool is_read = true;
 
-    while (is_read && list.has_next && !task_must_stop()) {
-        json_t *kernel = NULL;
+    for (size_t i = 0; is_read && i < COUNT_OF(lists); i++) {
+        struct json_list list = {0};
 
-        is_read = json_list_next(&list, &kernel, problem) && kernel &&
-                  saved_kernel_add(kernel, paste, problem);
-        json_decref(kernel);
+        if (!json_list_find(text->data, text->size, (const char *[]){lists[i].name, NULL}, &list) &&
+            i == 0)
+            return problem_set(problem, 422, "nothing_recognised",
+                               PHRASE("kernels.not_a_document"));
+        while (is_read && list.has_next && !task_must_stop()) {
+            json_t *item = NULL;
+
+            is_read =
+                json_list_next(&list, &item, problem) && item && lists[i].add(item, paste, problem);
+            json_decref(item);
+        }
     }
     for (size_t i = first; i < paste->kernel_count; i++)
         reopen_defaults(&paste->kernels[i]);
@@ -60,7 +74,7 @@ bool document_read(struct paste *paste, const char *bytes, size_t size, struct p
     struct text text = {0}; /* the list reader needs a NUL at the end */
 
     text_add_bytes(&text, bytes + start, size - start);
-    bool is_read = !text.failed && read_kernels(paste, &text, problem);
+    bool is_read = !text.failed && read_lists(paste, &text, problem);
     const char *damaged =
         is_read ? json_list_member(text.data, text.data + text.size, "damaged") : NULL;
 

@@ -14,6 +14,7 @@ struct kernel kernel_unknown(enum source_id source, int line)
 
     kernel.spill_stores = kernel.spill_loads = kernel.stack_bytes = KERNEL_UNKNOWN;
     kernel.spill_instructions = KERNEL_UNKNOWN;
+    kernel.timing = (struct timing){KERNEL_UNKNOWN, KERNEL_UNKNOWN, KERNEL_UNKNOWN};
     kernel.profile.occupancy = kernel.profile.achieved_occupancy = KERNEL_UNKNOWN;
     kernel.profile.shared_capacity = KERNEL_UNKNOWN;
     for (int resource = 0; resource < RESOURCE_COUNT; resource++)

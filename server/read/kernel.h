@@ -5,6 +5,8 @@
 #include "model/occupancy.h"
 
 #define KERNEL_UNKNOWN LAUNCH_UNSET
+#define KERNEL_MAX_TIMING                                                                          \
+    (1LL << 53) /* JavaScript holds this exactly; as nanoseconds it is 104 days */
 
 /* The rows of the table in sources.c. */
 enum source_id {
@@ -17,6 +19,8 @@ enum source_id {
     SOURCE_DEVICE_QUERY,
     SOURCE_CUBIN,
     SOURCE_TRITON,
+    SOURCE_TRACE,
+    SOURCE_RECORDING,
     SOURCE_COUNT
 };
 
@@ -40,6 +44,12 @@ struct profile {
     int64_t shared_capacity; /* the one that the driver chose */
 };
 
+/* Of the launches in a trace or recording that were all alike. KERNEL_UNKNOWN if it was not timed.
+ */
+struct timing {
+    int64_t launches, gpu_time_ns, median_ns;
+};
+
 struct kernel {
     char *name, *display_name; /* owned; NULL if the paste has no name, or it is not mangled */
     char *config;              /* owned; what tells builds of one name apart, or NULL */
@@ -58,7 +68,13 @@ struct kernel {
     json_t *spill_lines; /* owned; [{file, line, count}], or NULL */
     bool is_static_approximate, is_dynamic_approximate;
     struct profile profile;
+    struct timing timing;
 };
+
+static inline bool kernel_is_timed(const struct kernel *kernel)
+{
+    return kernel->timing.gpu_time_ns != KERNEL_UNKNOWN;
+}
 
 /* A kernel of which nothing is known yet. */
 struct kernel kernel_unknown(enum source_id source, int line);

@@ -10,16 +10,21 @@
 #define MAX_LABEL_CHARACTERS 4096
 
 #define KERNEL(member) #member, NULL, offsetof(struct kernel, member)
+#define TIMING(member) #member, NULL, offsetof(struct kernel, timing.member), KERNEL_MAX_TIMING
 #define LIMIT(name, resource) name, "limits", offsetof(struct kernel, profile.limits[resource])
 
 static const struct count {
     const char *name, *within; /* NULL, "profile", or the profile's "limits" */
     size_t offset;
+    int64_t max; /* 0 for INT32_MAX */
 } counts[] = {
     {KERNEL(spill_stores)},
     {KERNEL(spill_loads)},
     {KERNEL(stack_bytes)},
     {KERNEL(spill_instructions)},
+    {TIMING(launches)},
+    {TIMING(gpu_time_ns)},
+    {TIMING(median_ns)},
     {"shared_capacity", "profile", offsetof(struct kernel, profile.shared_capacity)},
     {LIMIT("blocks", RESOURCE_BLOCKS)},
     {LIMIT("warps", RESOURCE_WARPS)},
@@ -83,7 +88,8 @@ static enum threads_from usual_threads_from(const struct kernel *kernel)
 {
     if (kernel->launch.threads == KERNEL_UNKNOWN)
         return THREADS_UNKNOWN;
-    return sources[kernel->source].knows_profile ? THREADS_RECORDED : THREADS_GIVEN;
+    return sources[kernel->source].knows_profile || kernel_is_timed(kernel) ? THREADS_RECORDED
+                                                                            : THREADS_GIVEN;
 }
 
 static void read_threads_from(const char *name, struct kernel *kernel)
@@ -136,8 +142,9 @@ bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct probl
         return problem_invalid(problem, "source", fields_get(object, "source"),
                                PHRASE("expected.kernel_source"));
     for (const struct count *count = counts; count < counts + COUNT_OF(counts); count++)
-        if (!fields_read_count(holder_of(object, count), count->name, 0, INT32_MAX,
-                               slot_of(kernel, count), problem))
+        if (!fields_read_count(holder_of(object, count), count->name, 0,
+                               count->max ? count->max : INT32_MAX, slot_of(kernel, count),
+                               problem))
             return false;
     kernel->name = (char *)name;
     kernel->config = (char *)config;

@@ -118,6 +118,8 @@ struct paste paste_start(const struct language *language)
                           .warnings = json_array(),
                           .warning_counts = json_object(),
                           .files = json_object(),
+                          .memory = json_array(),
+                          .copies = json_array(),
                           .max_kernels = PASTE_MAX_KERNELS};
 }
 
@@ -126,6 +128,8 @@ void paste_free(struct paste *paste)
     for (size_t i = 0; i < paste->kernel_count; i++)
         kernel_free(&paste->kernels[i]);
     json_decref(paste->files);
+    json_decref(paste->memory);
+    json_decref(paste->copies);
     free(paste->kernels);
     text_free(&paste->lines.text);
     json_decref(paste->devices);

@@ -17,7 +17,8 @@ struct paste {
     struct kernel *kernels;
     size_t kernel_count, kernel_capacity;
     json_t *devices, *diagnoses, *warnings;
-    json_t *warning_counts; /* by code */
+    json_t *memory, *copies; /* of recordings and traces, as activity.h describes them */
+    json_t *warning_counts;  /* by code */
     int capability; /* of the GPU that the user named, or else of the pasted devices; 0 if none */
     const struct gpu *gpu; /* that the user named, from kernel_lasting_gpu; or NULL */
     const char *file;      /* that is being read, or NULL */

@@ -1,6 +1,7 @@
 #include "read/reading.h"
 
 #include "read/document.h"
+#include "read/merge.h"
 #include "read/readers.h"
 #include "read/sources.h"
 #include "read/text/load.h"
@@ -132,7 +133,7 @@ bool paste_read(struct paste *paste, const char *bytes, size_t size,
                 const struct paste_defaults *defaults, struct problem *problem)
 {
     const struct source *whole = source_claiming(bytes, size);
-    const size_t first = paste->kernel_count;
+    const size_t first = paste->kernel_count, first_curve = json_array_size(paste->memory);
     const bool was_cut_short = paste->is_cut_short;
     struct line_formats formats = {0};
 
@@ -144,6 +145,9 @@ bool paste_read(struct paste *paste, const char *bytes, size_t size,
     run_line_readers(paste, &formats, false);
     apply_defaults(paste, first, defaults);
     run_line_readers(paste, &formats, true);
+    paste_renumber_processes(paste, first_curve);
+    if (paste->kernel_count > first && kernel_is_timed(&paste->kernels[first]))
+        paste_merge_launches(paste);
     if (paste->is_cut_short && !was_cut_short)
         paste_warn(paste, "cut_short", 0,
                    SENTENCE("paste.cut_short", NUMBER("kernels", paste->max_kernels),

@@ -22,6 +22,8 @@ const struct source sources[SOURCE_COUNT] = {
     [SOURCE_DEVICE_QUERY] = {.scan_line = device_query_scan_line, read_devices},
     [SOURCE_CUBIN] = {"cubin", binary_claims, binary_read},
     [SOURCE_TRITON] = {"triton", triton_claims, triton_refuse},
+    [SOURCE_TRACE] = {"trace"},
+    [SOURCE_RECORDING] = {"recording"},
 };
 
 bool source_find(const char *name, enum source_id *id)

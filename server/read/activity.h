@@ -1,0 +1,12 @@
+/* What a recording holds beside its kernels.
+ *   memory  [{process, device, peak_bytes, time_ms: [...], bytes: [...]}], with processes counted
+ * from 1 copies  [{direction, pinned, count, bytes, gpu_time_ns}], where `pinned` may be null */
+#pragma once
+
+#include "read/paste.h"
+
+#define ACTIVITY_MAX_POINTS 512
+
+/* Each checks one item of a document or share, and appends it to the paste's list. */
+bool activity_add_memory(const json_t *curve, struct paste *paste, struct problem *problem);
+bool activity_add_copies(const json_t *copies, struct paste *paste, struct problem *problem);
