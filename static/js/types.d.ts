@@ -38,6 +38,8 @@ interface ShareChoice {
   /** Without one, it is named for its kind. */
   label?: string;
   content(): unknown;
+  /** Other members of the request. */
+  beside?: Record<string, unknown>;
 }
 
 /** A share's heading and the view that shows it; or, with no view, why it cannot be shown. */

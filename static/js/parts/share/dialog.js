@@ -34,7 +34,7 @@ async function save(choice, words) {
   const { kind } = choice;
   let body;
   try {
-    body = { ...words, [kind]: await choice.content() };
+    body = { ...words, [kind]: await choice.content(), ...choice.beside };
     return { saved: true, content: savedPanel(await api('shares', {}, body), kind, body) };
   } catch (error) {
     const sound = error instanceof Problem && ![400, 413, 422].includes(error.status);
@@ -44,12 +44,14 @@ async function save(choice, words) {
 
 /** The forms of a link that exists already. @param {Api.Share} share */
 function openedPanel(share) {
-  const { kind, title, note } = share;
+  const { kind, title, note, memory, copies } = share;
   const content = share[/** @type {keyof Api.Share} */ (kind)];
   return savedPanel(share, kind, {
     title: title || undefined,
     note: note || undefined,
     [kind]: content,
+    memory,
+    copies,
   });
 }
 
@@ -112,7 +114,10 @@ function createReadOnlyForm(choices, opened) {
     const choice = chooser.chosen();
     let content;
     try {
-      content = unsavedPanel(choice.kind, { [choice.kind]: await choice.content() });
+      content = unsavedPanel(choice.kind, {
+        [choice.kind]: await choice.content(),
+        ...choice.beside,
+      });
     } catch (error) {
       content = refusal(error);
     }

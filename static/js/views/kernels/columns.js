@@ -7,6 +7,7 @@ import { meter } from '../../parts/widgets.js';
 import {
   architectureOf,
   isBoundUnknown,
+  isTimed,
   nameCell,
   numberOrDash,
   occupancyOf,
@@ -14,6 +15,7 @@ import {
   smallNote,
   spillsOf,
 } from './kernel-cells.js';
+import { GRID_COLUMNS, TIME_COLUMNS } from './time-columns.js';
 
 const MAX_SPILL_LINES = 8;
 
@@ -43,7 +45,10 @@ function spillsCell(kernel) {
 function threadsCell(kernel) {
   const { launch, threads_from: from, best_block, largest_block: n } = kernel;
   if (launch.threads || !best_block)
-    return [numberOrDash(launch.threads), smallNote(from && say(`page.kernels.from.${from}`))];
+    return [
+      numberOrDash(launch.threads),
+      smallNote(from && !isTimed(kernel) && say(`page.kernels.from.${from}`)),
+    ];
   return [
     html('span', { class: 'suggested' }, say('page.kernels.suggested', best_block)),
     smallNote(n ? say('page.kernels.largest', { n }) : null),
@@ -102,9 +107,10 @@ function profileCell({ profile }) {
   ];
 }
 
-/** @type {(Column<Api.Kernel> & {isWanted?: (kernel: Api.Kernel) => unknown})[]} */
+/** @type {KernelColumn[]} */
 const COLUMNS = [
   { name: 'kernel', cell: nameCell, value: (kernel) => kernel.display_name },
+  ...TIME_COLUMNS,
   {
     name: 'gpu',
     cell: gpuCell,
@@ -121,12 +127,15 @@ const COLUMNS = [
     name: 'spills',
     cell: spillsCell,
     value: (kernel) => spillsOf(kernel) ?? kernel.spill_instructions,
+    isWanted: (kernel) =>
+      !isTimed(kernel) || (spillsOf(kernel) ?? kernel.spill_instructions) !== null,
     descending: true,
   },
   {
     name: 'stack',
     cell: ({ stack_bytes: n }) => (n === null ? numberOrDash(n) : say('page.kernels.bytes', { n })),
     value: ({ stack_bytes }) => stack_bytes,
+    isWanted: (kernel) => !isTimed(kernel) || kernel.stack_bytes,
     descending: true,
   },
   {
@@ -136,6 +145,7 @@ const COLUMNS = [
     isWanted: (kernel) => !isBoundUnknown(kernel),
   },
   { name: 'threads', cell: threadsCell, value: (kernel) => occupancyOf(kernel)?.threads },
+  ...GRID_COLUMNS,
   { name: 'occupancy', cell: occupancyCell, value: (kernel) => occupancyOf(kernel)?.occupancy },
   { name: 'cliff', cell: cliffCell, value: cliffRank, isWanted: ({ next_block }) => next_block },
   {
@@ -144,7 +154,12 @@ const COLUMNS = [
     value: ({ profile }) => profile?.occupancy,
     isWanted: ({ profile }) => profile,
   },
-  { name: 'file', cell: fileCell, value: ({ file }) => file, isWanted: ({ file }) => file },
+  {
+    name: 'file',
+    cell: fileCell,
+    value: ({ file }) => file,
+    isWanted: (kernel) => kernel.file && !isTimed(kernel),
+  },
 ];
 
 /** Leaves out those that would be empty. @param {Api.Kernel[]} kernels */

@@ -8,6 +8,8 @@ import { gpuName } from '../../parts/launch/gpus.js';
 import { messageAt } from '../../parts/widgets.js';
 
 const NAMES = ['gpu', 'threads', 'dynamic_shared'];
+/** These saw the launch, so they leave nothing to enter. */
+const RUN_SOURCES = ['ncu', 'trace', 'recording'];
 // Each change sends the whole paste again, so typing gets a moment to end.
 const PAUSE_MS = 250;
 
@@ -81,7 +83,9 @@ export function createDefaults() {
     const takesGpu =
       borrowed || kernels.some(({ launch, source }) => !launch.gpu || source === 'cubin');
     gpu.element.hidden = !takesGpu && !defaultsInQuery().gpu;
-    const whole = kernels.every(({ source, launch }) => source === 'ncu' && launch.threads);
+    const whole = kernels.every(
+      ({ source, launch }) => RUN_SOURCES.includes(source) && launch.threads,
+    );
     for (const { name, element } of typed) element.hidden = whole && !defaultsInQuery()[name];
   }
   return { elements: rows.map(({ element }) => element), load: picker.load, show, fit };

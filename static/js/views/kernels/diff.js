@@ -1,10 +1,13 @@
 // Draws the reply of POST /diff: what changed between two logs, by kernel.
 import { fill, html } from '../../lib/dom.js';
 import { percent, say } from '../../lib/sentences.js';
+import { measurement } from '../../lib/units.js';
 import { createShareButton } from '../../parts/share/button.js';
 import {
   countBadge,
+  duration,
   isSuggested,
+  isTimed,
   nameCell,
   numberOrDash,
   occupancyOf,
@@ -109,12 +112,33 @@ const COLUMNS = [
   { name: 'occupancy', cell: (change) => fromTo(change, occupancyText), value: occupancyGain },
 ];
 
+/** @type {Column<Api.KernelChange>} */
+const MEDIAN_COLUMN = {
+  name: 'median',
+  cell: (change) => [
+    fromTo(change, ({ median_ns }) => duration(median_ns)),
+    smallNote(change.time_ratio ? measurement(change.time_ratio, 'ratio') : null),
+  ],
+  value: ({ time_ratio }) => time_ratio,
+  descending: true,
+};
+
+/** Runs have times, and seldom know of spills. @param {Api.KernelChange[]} changes */
+function columnsFor(changes) {
+  const kernels = changes.flatMap(sides);
+  if (!kernels.some(isTimed)) return COLUMNS;
+  const hasSpills = kernels.some((kernel) => spillsOf(kernel) !== null);
+  return [...COLUMNS.filter(({ name }) => hasSpills || name !== 'spills'), MEDIAN_COLUMN];
+}
+
 /** The changes that have no column. @param {Api.KernelChange} change */
 function otherChanges(change) {
   const [before, kernel] = sides(change);
   const pairs = Object.entries({
     barriers: [before.launch.barriers, kernel.launch.barriers],
     bound: [before.max_threads, kernel.max_threads],
+    grid: [before.launch.grid, kernel.launch.grid],
+    launches: [before.launches ?? null, kernel.launches ?? null],
     spill_instructions: [before.spill_instructions, kernel.spill_instructions],
     stack: [before.stack_bytes, kernel.stack_bytes],
   });
@@ -159,7 +183,7 @@ export function createDiff(actions) {
     fill(verdict, n ? say(key, { n, message }) : message);
     const guessed = changes.map(latest).some(isSuggested);
     fill(help, changes.length > 0 && say(guessed ? 'page.changes.guess' : 'page.changes.help'));
-    table.show(changes, COLUMNS);
+    table.show(changes, columnsFor(changes));
   }
   const top = html('div', { class: 'heading' }, title, actions, share);
   const parts = [top, failure, verdict, help, table.element];

@@ -2,6 +2,7 @@
 import { go, link, opensElsewhere } from '../../lib/address.js';
 import { html } from '../../lib/dom.js';
 import { number, say } from '../../lib/sentences.js';
+import { measurement } from '../../lib/units.js';
 import { asChanges, withoutOldShapes } from '../../parts/launch/fields.js';
 import { openedKernels } from '../../parts/paste-store.js';
 
@@ -37,6 +38,23 @@ export const isBoundUnknown = ({ max_threads, source }) =>
 /** @param {number | null} value */
 export const numberOrDash = (value) => (value === null ? say('page.outcome.none') : number(value));
 
+/** Whether it comes from a run. @param {Api.Kernel} kernel */
+export const isTimed = ({ gpu_time_ns }) => typeof gpu_time_ns === 'number';
+
+/** Kernels without a time come last, in the order that they had. @param {Api.Kernel[]} kernels */
+export const longestFirst = (kernels) =>
+  [...kernels].sort((a, b) => (b.gpu_time_ns ?? -1) - (a.gpu_time_ns ?? -1));
+
+/** @param {Api.Kernel[]} kernels @param {'gpu_time_ns' | 'launches' | 'time_share'} name */
+export const total = (kernels, name) => kernels.reduce((sum, each) => sum + (each[name] ?? 0), 0);
+
+/** @param {number | null | undefined} ns */
+export function duration(ns) {
+  if (typeof ns !== 'number') return numberOrDash(null);
+  if (ns >= 1e9) return say('page.kernels.seconds', { n: ns / 1e9 });
+  return ns >= 1e6 ? measurement(ns / 1e6, 'ms') : measurement(ns / 1e3, 'us');
+}
+
 /** @param {Child} text */
 export const smallNote = (text, kind = '') => text && html('small', { class: kind }, text);
 
@@ -47,6 +65,10 @@ function occupancyFields({ launch, best_block }) {
   const changes = { ...fields, ...(suggested && { threads: suggested }) };
   return { ...withoutOldShapes(changes), view: null, pin: null, kernel: null, suggested };
 }
+
+/** Opens it in Occupancy, under its name. @param {Api.Kernel} kernel */
+export const openKernel = (kernel) =>
+  go({ ...occupancyFields(kernel), kernel: openedKernels.put(kernel) });
 
 /**
  * The kernel's name, or another text, which opens it in Occupancy once it has a GPU.
@@ -61,7 +83,7 @@ export function kernelLink(kernel, text = nameOf(kernel), kind = 'name') {
     if (opensElsewhere(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    go({ ...occupancyFields(kernel), kernel: openedKernels.put(kernel) });
+    openKernel(kernel);
   }
   anchor.addEventListener('click', open, { capture: true });
   return anchor;

@@ -1,9 +1,16 @@
-// The kernels of one paste: with the worst status first.
+// The kernels of one paste: those that took longest first, or else those with the worst status.
 import { fill, html } from '../../lib/dom.js';
 import { language, say } from '../../lib/sentences.js';
 import { createArchitectures } from './architectures.js';
 import { columnsFor, explanation } from './columns.js';
-import { architectureOf, countBadge, isBoundUnknown, isSuggested } from './kernel-cells.js';
+import {
+  architectureOf,
+  countBadge,
+  isBoundUnknown,
+  isSuggested,
+  isTimed,
+  longestFirst,
+} from './kernel-cells.js';
 import { collate, createTable, groupBy } from './table.js';
 
 /** Each status with the class of its count, worst first. @type {Record<Api.Kernel['status'], string>} */
@@ -53,7 +60,11 @@ export function createKernels() {
   function show(kernels, { counts }) {
     fill(
       title,
-      html('h2', {}, say('page.kernels', { n: kernels.length })),
+      html(
+        'h2',
+        {},
+        say(kernels.every(isTimed) ? 'page.kernels.timed' : 'page.kernels', { n: kernels.length }),
+      ),
       STATUSES.map((status) =>
         countBadge(`page.kernels.status.${status}`, counts[status], TONES[status]),
       ),
@@ -71,7 +82,7 @@ export function createKernels() {
     fill(guess, assumptions.join(language === 'en' ? ' ' : ''));
     guess.hidden = !assumptions.length;
     choice.hidden = new Set(kernels.map(architectureOf)).size < 2;
-    ordered = worstFirst(kernels);
+    ordered = longestFirst(worstFirst(kernels));
     draw();
   }
   const parts = [

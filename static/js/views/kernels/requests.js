@@ -13,7 +13,15 @@ export const savedId = (key) => /^saved-([\w-]+)$/.exec(key)?.[1];
 /** The key of what the command line serves with `--serve`. */
 export const SERVED = 'document';
 
-const NOTHING = { devices: [], kernels: [], diagnoses: [], warnings: [] };
+const NOTHING = {
+  devices: [],
+  kernels: [],
+  diagnoses: [],
+  warnings: [],
+  findings: [],
+  memory: [],
+  copies: [],
+};
 
 /** @param {Pasted} reply */
 function noted(reply) {
@@ -53,7 +61,16 @@ export function createReader() {
 }
 
 /** The daemon works these members of a kernel out again. */
-const DERIVED = ['result', 'status', 'best_block', 'largest_block', 'next_block', 'line'];
+const DERIVED = [
+  'result',
+  'status',
+  'best_block',
+  'largest_block',
+  'next_block',
+  'line',
+  'waves',
+  'time_share',
+];
 /** @type {Map<string, string | undefined>} */
 const LAUNCH_DEFAULTS = new Map(FIELDS.map(({ name, fallback }) => [name, fallback]));
 

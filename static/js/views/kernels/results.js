@@ -1,17 +1,26 @@
 // Everything that was read from one paste, or from two side by side.
 import { go, query } from '../../lib/address.js';
 import { fill, html } from '../../lib/dom.js';
+import { loadParts } from '../../lib/load.js';
 import { say } from '../../lib/sentences.js';
 import { button } from '../../parts/widgets.js';
 import { createDevices } from './devices.js';
 import { diagnosesCard } from './diagnoses.js';
 import { createDiff } from './diff.js';
+import { isTimed } from './kernel-cells.js';
 import { createKernels } from './kernels.js';
 
 /** The device on show says its own flags. @param {Pasted} pasted */
 function otherWarnings({ warnings, devices }) {
   const said = devices[0]?.flags.map(({ message }) => message) ?? [];
   return warnings.filter(({ message }) => !said.includes(message));
+}
+
+/** The cards above a recording's table, whose code loads only for one. @param {Pasted} pasted */
+async function loadOverview(pasted) {
+  if (!pasted.kernels.some(isTimed) && !pasted.memory?.length && !pasted.copies?.length)
+    return null;
+  return (await loadParts(['recording'], () => import('./recording/overview.js'))).overviewCards;
 }
 
 /** They need both logs, which a share of a diff does not hold. */
@@ -30,13 +39,16 @@ export function createResults(controls, sources) {
   const changes = createDiff(actions);
   const remarks = html('div', { class: 'part' });
   const devices = html('div', { class: 'part' });
-  const parts = [remarks, controls, changes.element, kernels.element, devices];
+  const overview = html('div', { class: 'part' });
+  const parts = [remarks, overview, controls, changes.element, kernels.element, devices];
   /** @type {Partial<PasteResults>} */
   let drawn = {};
   controls.hidden = changes.element.hidden = kernels.element.hidden = true;
 
-  /** @param {PasteResults} results @param {Api.PropertyGroup[]} groups */
-  function show({ first, second, diff }, groups) {
+  /** @param {PasteResults} results @param {Api.PropertyGroup[]} groups @param {() => boolean} wanted */
+  async function show({ first, second, diff }, groups, wanted) {
+    const overviewCards = !diff && (await loadOverview(first));
+    if (!wanted()) return;
     controls.hidden = !first.kernels.length;
     if (first === drawn.first && second === drawn.second) return;
     fill(
@@ -45,6 +57,7 @@ export function createResults(controls, sources) {
       diagnosesCard('warnings', otherWarnings(first)),
       diagnosesCard('second_warnings', second?.warnings ?? []),
     );
+    fill(overview, overviewCards && overviewCards(first));
     changes.element.hidden = !diff;
     kernels.element.hidden = Boolean(diff) || !first.kernels.length;
     for (const action of actions) action.hidden = !second || second === first.later;

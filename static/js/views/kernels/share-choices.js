@@ -12,7 +12,9 @@ export function shareChoices({ first, second, diff }) {
     if (!pasted?.kernels.length) return [];
     const key = index ? 'page.share.choice.second_kernels' : 'page.share.choice.kernels';
     const label = say(key, { n: pasted.kernels.length });
-    return { kind: 'kernels', label, content: () => kernelInputs(pasted) };
+    const { memory, copies } = pasted;
+    const beside = memory?.length || copies?.length ? { memory, copies } : {};
+    return { kind: 'kernels', label, content: () => kernelInputs(pasted), beside };
   });
   const devices = first.devices.map((device, index) => ({
     kind: 'device',

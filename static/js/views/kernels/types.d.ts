@@ -43,6 +43,11 @@ interface Column<Row> {
   descending?: boolean;
 }
 
+interface KernelColumn extends Column<Api.Kernel> {
+  /** The column is left out unless some kernel wants it. */
+  isWanted?(kernel: Api.Kernel): unknown;
+}
+
 /** Where a device finds others to stand beside. */
 interface DeviceSources {
   pasted(): Api.PastedDevice[];

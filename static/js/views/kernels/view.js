@@ -103,7 +103,7 @@ export function createView() {
     fill(secondFailure, failure);
     shown = { first, second, diff: first.diff ?? diff };
     defaults.fit([first, second ?? []].flat().filter(({ saved }) => !saved));
-    results.show(shown, groups);
+    await results.show(shown, groups, wanted);
   }
 
   /** @param {unknown} error */
