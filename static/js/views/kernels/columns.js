@@ -62,8 +62,13 @@ function boundCell(kernel) {
   return say(isBoundUnknown(kernel) ? 'page.unknown' : 'page.choice.none');
 }
 
+/** A kernel that ran is often tuned, so a distant cliff is left unsaid. @param {Api.Kernel} kernel */
+const cliffOf = (kernel) =>
+  !isTimed(kernel) || kernel.next_block?.near ? kernel.next_block : null;
+
 /** @param {Api.Kernel} kernel */
-function cliffCell({ next_block }) {
+function cliffCell(kernel) {
+  const next_block = cliffOf(kernel);
   if (!next_block) return numberOrDash(null);
   return smallNote(next_block.message, next_block.near ? 'warning' : '');
 }
@@ -147,7 +152,7 @@ const COLUMNS = [
   { name: 'threads', cell: threadsCell, value: (kernel) => occupancyOf(kernel)?.threads },
   ...GRID_COLUMNS,
   { name: 'occupancy', cell: occupancyCell, value: (kernel) => occupancyOf(kernel)?.occupancy },
-  { name: 'cliff', cell: cliffCell, value: cliffRank, isWanted: ({ next_block }) => next_block },
+  { name: 'cliff', cell: cliffCell, value: cliffRank, isWanted: cliffOf },
   {
     name: 'profile',
     cell: profileCell,

@@ -123,12 +123,37 @@ const MEDIAN_COLUMN = {
   descending: true,
 };
 
+/** @type {Column<Api.KernelChange>} */
+const TIME_COLUMN = {
+  name: 'time',
+  cell: (change) => fromTo(change, ({ gpu_time_ns }) => duration(gpu_time_ns)),
+  value: timeGrowth,
+  descending: true,
+};
+
+/** @param {Api.KernelChange} change */
+function timeGrowth({ before, after }) {
+  const [old, now] = [before, after].map((kernel) => (kernel ? kernel.gpu_time_ns : 0));
+  return old === null || now === null ? null : now - old;
+}
+
+/** Between two runs, what got worse leads, and then what moved the most time. @param {Api.KernelChange[]} changes */
+function inOrder(changes) {
+  if (!changes.every((change) => sides(change).every(isTimed))) return changes;
+  const moved = (/** @type {Api.KernelChange} */ change) => Math.abs(timeGrowth(change) ?? 0);
+  return [...changes].sort((a, b) => Number(b.worse) - Number(a.worse) || moved(b) - moved(a));
+}
+
 /** Runs have times, and seldom know of spills. @param {Api.KernelChange[]} changes */
 function columnsFor(changes) {
   const kernels = changes.flatMap(sides);
   if (!kernels.some(isTimed)) return COLUMNS;
   const hasSpills = kernels.some((kernel) => spillsOf(kernel) !== null);
-  return [...COLUMNS.filter(({ name }) => hasSpills || name !== 'spills'), MEDIAN_COLUMN];
+  return [
+    ...COLUMNS.filter(({ name }) => hasSpills || name !== 'spills'),
+    MEDIAN_COLUMN,
+    TIME_COLUMN,
+  ];
 }
 
 /** The changes that have no column. @param {Api.KernelChange} change */
@@ -183,7 +208,7 @@ export function createDiff(actions) {
     fill(verdict, n ? say(key, { n, message }) : message);
     const guessed = changes.map(latest).some(isSuggested);
     fill(help, changes.length > 0 && say(guessed ? 'page.changes.guess' : 'page.changes.help'));
-    table.show(changes, columnsFor(changes));
+    table.show(inOrder(changes), columnsFor(changes));
   }
   const top = html('div', { class: 'heading' }, title, actions, share);
   const parts = [top, failure, verdict, help, table.element];

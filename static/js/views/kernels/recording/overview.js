@@ -9,7 +9,7 @@ import { timeCard } from './time-chart.js';
 /** @param {Api.Kernel[]} kernels @param {Api.Finding[]} findings */
 function findingList(kernels, findings) {
   const items = findings.map(({ message, kernel }) =>
-    html('li', {}, html('div', {}, html('p', {}, message), kernelLink(kernels[kernel]))),
+    html('li', {}, html('div', {}, kernelLink(kernels[kernel]), html('p', {}, message))),
   );
   return html('ol', {}, items);
 }
