@@ -2,6 +2,7 @@
 #include "answer/kernels.h"
 #include "fuzz/support.h"
 #include "read/binary/binary.h"
+#include "read/reading.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

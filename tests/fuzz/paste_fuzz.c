@@ -1,6 +1,7 @@
 /* A whole paste: each kernel must come out as JSON, and each device must serve as a GPU. */
 #include "answer/kernels.h"
 #include "fuzz/support.h"
+#include "read/reading.h"
 
 #include <stdlib.h>
 
