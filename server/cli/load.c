@@ -11,10 +11,14 @@
 
 #define MAX_KERNELS 5000000
 
-static size_t findings_of(const struct paste *paste)
+/* Launches are counted, since a second recording may be merged into the kernels of the first. */
+static size_t items_in(const struct paste *paste)
 {
-    return paste->kernel_count + json_array_size(paste->devices) +
-           json_array_size(paste->diagnoses);
+    size_t count = json_array_size(paste->devices) + json_array_size(paste->diagnoses);
+
+    for (size_t i = 0; i < paste->kernel_count; i++)
+        count += (size_t)max_of(paste->kernels[i].timing.launches, 1);
+    return count;
 }
 
 /* The warnings come first, since they often hold the cause. */
@@ -29,7 +33,7 @@ static bool refuse(const struct paste *paste, const char *path, const char *reas
 static bool read_path(struct paste *paste, const char *path, const struct paste_defaults *defaults)
 {
     struct problem problem = {paste->language};
-    size_t findings = findings_of(paste), warnings = json_array_size(paste->warnings);
+    size_t items = items_in(paste), warnings = json_array_size(paste->warnings);
 
     if (!paste_read_path(paste, path, defaults, &problem))
         return refuse(paste, path, problem.detail);
@@ -37,7 +41,7 @@ static bool read_path(struct paste *paste, const char *path, const struct paste_
     bool is_explained = json_array_size(paste->warnings) > warnings ||
                         (warnings > 0 && (paste->gpu || paste->is_damaged));
 
-    if (findings_of(paste) == findings && !is_explained)
+    if (items_in(paste) == items && !is_explained)
         return refuse(paste, path, language_template(paste->language, "cli.nothing_read"));
     return true;
 }
@@ -56,6 +60,7 @@ static bool read_paths(const struct invocation *call, char *const *paths, size_t
     if (!is_read)
         output_error(problem.detail);
     paste->max_kernels = MAX_KERNELS;
+    paste->max_trace_bytes = SIZE_MAX;
     paste_path_progress = output_progress;
     for (size_t i = 0; is_read && i < count; i++)
         is_read = read_path(paste, paths[i], &defaults);
@@ -63,7 +68,7 @@ static bool read_paths(const struct invocation *call, char *const *paths, size_t
     if (is_read && defaults.gpu)
         paste_choose_gpu(paste, defaults.gpu);
     return is_read &&
-           (findings_of(paste) > 0 ||
+           (items_in(paste) > 0 ||
             refuse(paste, paths[0], language_template(call->language, "cli.no_kernels")));
 }
 

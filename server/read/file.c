@@ -1,5 +1,7 @@
 #include "read/file.h"
 
+#include "read/trace/trace.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -20,10 +22,11 @@ static bool map(struct file *file, int descriptor)
     return file->is_mapped;
 }
 
-/* 0, or an errno. */
+/* 0, or an errno. A trace is read as a stream, so only its start is copied. */
 static int copy(struct file *file, int descriptor)
 {
     char block[64 * KIB];
+    bool may_be_trace = true;
 
     for (ssize_t size; (size = read(descriptor, block, sizeof block)) != 0;) {
         if (size < 0 && errno != EINTR)
@@ -31,6 +34,14 @@ static int copy(struct file *file, int descriptor)
         text_add_bytes(&file->copy, block, (size_t)max_of(size, 0));
         if (file->copy.failed || file->copy.size > FILE_MAX_PIPED_BYTES)
             return file->copy.failed ? ENOMEM : EFBIG;
+        if (may_be_trace && file->copy.size >= TRACE_HEAD_BYTES) {
+            may_be_trace = false;
+            if (!trace_claims(file->copy.data, file->copy.size))
+                continue;
+            if (!(file->rest = fdopen(descriptor, "r")))
+                return errno;
+            break;
+        }
     }
     file->bytes = text_string(&file->copy);
     file->size = file->copy.size;
@@ -46,7 +57,8 @@ bool file_open(struct file *file, const char *path)
         return false;
     int error = map(file, descriptor) ? 0 : copy(file, descriptor);
 
-    close(descriptor);
+    if (!file->rest)
+        close(descriptor);
     if (error)
         file_close(file);
     errno = error;
@@ -57,5 +69,7 @@ void file_close(struct file *file)
 {
     if (file->is_mapped)
         munmap((void *)file->bytes, file->size);
+    if (file->rest)
+        fclose(file->rest);
     text_free(&file->copy);
 }

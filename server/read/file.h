@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <stdio.h>
+
 #define FILE_MAX_PIPED_BYTES ((size_t)(2048 * MIB))
 
 struct file {
@@ -10,6 +12,7 @@ struct file {
     size_t size;
     bool is_mapped;
     struct text copy;
+    FILE *rest; /* if the bytes are only the start of a trace from a pipe; else NULL */
 };
 
 /* "-" is standard input. False, with errno set, if it cannot be read; else end with file_close. */

@@ -120,7 +120,8 @@ struct paste paste_start(const struct language *language)
                           .files = json_object(),
                           .memory = json_array(),
                           .copies = json_array(),
-                          .max_kernels = PASTE_MAX_KERNELS};
+                          .max_kernels = PASTE_MAX_KERNELS,
+                          .max_trace_bytes = PASTE_MAX_TRACE_BYTES};
 }
 
 void paste_free(struct paste *paste)

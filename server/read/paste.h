@@ -4,7 +4,10 @@
 #include "read/kernel.h"
 #include "read/text/lines.h"
 
+#include <stdio.h>
+
 #define PASTE_MAX_BYTES ((size_t)(16 * MIB))
+#define PASTE_MAX_TRACE_BYTES ((size_t)(1024 * MIB)) /* once inflated */
 
 /* What lies beyond one of these is left out, with a warning. */
 #define PASTE_MAX_KERNELS 100000
@@ -20,11 +23,13 @@ struct paste {
     json_t *memory, *copies; /* of recordings and traces, as activity.h describes them */
     json_t *warning_counts;  /* by code */
     int capability; /* of the GPU that the user named, or else of the pasted devices; 0 if none */
-    const struct gpu *gpu; /* that the user named, from kernel_lasting_gpu; or NULL */
-    const char *file;      /* that is being read, or NULL */
-    json_t *files;         /* holds the names that kernels borrow */
-    size_t max_kernels;    /* PASTE_MAX_KERNELS, unless the owner raises it */
-    /* If set, a binary's reader calls it as it goes. */
+    const struct gpu *gpu;  /* that the user named, from kernel_lasting_gpu; or NULL */
+    const char *file;       /* that is being read, or NULL */
+    json_t *files;          /* holds the names that kernels borrow */
+    size_t max_kernels;     /* PASTE_MAX_KERNELS, unless the owner raises it */
+    size_t max_trace_bytes; /* PASTE_MAX_TRACE_BYTES, likewise */
+    FILE *rest; /* what follows the bytes being read, for a trace from a pipe; or NULL */
+    /* If set, the reader of a binary or trace calls it as it goes. */
     void (*progress)(const char *file, size_t done_bytes, size_t total_bytes);
     bool is_mapped; /* the bytes being read are a mapped file, whose pages a reader may give back */
     bool is_cut_short;

@@ -32,10 +32,12 @@ static bool read_file(struct paste *paste, const char *path, const struct file *
 
     paste_set_file(paste, strcmp(path, "-") == 0 ? NULL : path);
     paste->is_mapped = file->is_mapped;
+    paste->rest = file->rest;
     paste->progress = paste_path_progress;
     bool was_read = paste_read(paste, file->bytes, file->size, defaults, problem);
 
     paste->is_mapped = false;
+    paste->rest = NULL;
     if (paste->kernel_count > first && paste->kernels[first].source == SOURCE_CUBIN &&
         triton_find_metadata(paste, path, &metadata))
         for (size_t i = first; i < paste->kernel_count; i++)

@@ -121,7 +121,7 @@ static const struct source *source_claiming(const char *bytes, size_t size)
     /* Our own JSON is no source: its kernels keep theirs. */
     static const struct source document = {.claims = document_claims, document_read};
 
-    if (document.claims(bytes, size))
+    if (document.claims(bytes, size) && !sources[SOURCE_TRACE].claims(bytes, size))
         return &document;
     for (const struct source *source = sources; source < sources + SOURCE_COUNT; source++)
         if (source->claims && source->claims(bytes, size))

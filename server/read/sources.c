@@ -3,6 +3,7 @@
 #include "read/binary/binary.h"
 #include "read/binary/triton.h"
 #include "read/readers.h"
+#include "read/trace/trace.h"
 
 /* deviceQuery says the most about a GPU, so its report goes first. */
 static void read_devices(struct paste *paste)
@@ -22,7 +23,7 @@ const struct source sources[SOURCE_COUNT] = {
     [SOURCE_DEVICE_QUERY] = {.scan_line = device_query_scan_line, read_devices},
     [SOURCE_CUBIN] = {"cubin", binary_claims, binary_read},
     [SOURCE_TRITON] = {"triton", triton_claims, triton_refuse},
-    [SOURCE_TRACE] = {"trace"},
+    [SOURCE_TRACE] = {"trace", trace_claims, trace_read},
     [SOURCE_RECORDING] = {"recording"},
 };
 

@@ -1,4 +1,4 @@
-/* POST /paste: text is read here, and a binary in a child process. */
+/* POST /paste: text is read here, and a binary or a trace in a child process. */
 #include "daemon/api/handlers.h"
 
 #include "base/child.h"
@@ -16,10 +16,8 @@
 
 bool paste_is_binary(const char *bytes, size_t size)
 {
-    const struct source *source = &sources[SOURCE_CUBIN];
-
     return !require_text(bytes, size, &(struct problem){language_english()}) ||
-           (source->claims && source->claims(bytes, size));
+           sources[SOURCE_CUBIN].claims(bytes, size) || sources[SOURCE_TRACE].claims(bytes, size);
 }
 
 /* The child knows no devices, so device:N is spelt out for it. */

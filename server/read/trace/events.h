@@ -1,0 +1,32 @@
+/* Sums the events of one of PyTorch's traces. Their form is set by Kineto's output_json.cpp. */
+#pragma once
+
+#include "read/paste.h"
+
+#define TRACE_MAX_DEVICES 64
+#define TRACE_COPY_KINDS 8
+
+/* Start with `paste` alone. */
+struct trace_sums {
+    struct paste *paste;
+    json_t *places;       /* of each distinct launch in `launches` */
+    struct text launches; /* an array */
+    size_t name_bytes;
+    struct trace_device {
+        int capability, sm_count; /* 0 if unknown */
+        const struct gpu *gpu;
+        struct text memory; /* an array of samples */
+    } devices[TRACE_MAX_DEVICES];
+    struct trace_copies {
+        int64_t count, bytes, gpu_time_ns;
+    } copies[TRACE_COPY_KINDS];
+    int64_t unreadable; /* events that are damaged, or lack a figure */
+    int64_t left_out;   /* launches past a limit */
+};
+
+/* Each takes the text of one object. */
+void trace_add_event(struct trace_sums *sums, const struct text *event);
+void trace_add_device(struct trace_sums *sums, const struct text *properties);
+
+/* Completes the paste's kernels, adds the copies and memory, and frees the sums. */
+void trace_finish(struct trace_sums *sums);

@@ -1,0 +1,110 @@
+#include "read/trace/trace.h"
+
+#include "read/trace/events.h"
+#include "read/trace/inflow.h"
+#include "read/trace/splitter.h"
+
+#define EVENTS "traceEvents"
+#define DEVICES "deviceProperties"
+
+struct head {
+    struct splitter splitter;
+    size_t size;
+    bool is_trace;
+};
+
+static void note_list(void *context, const char *member)
+{
+    struct head *head = context;
+
+    head->is_trace |= strcmp(member, EVENTS) == 0 || strcmp(member, DEVICES) == 0;
+}
+
+static bool take_head(void *context, const char *bytes, size_t size)
+{
+    struct head *head = context;
+    size_t start = 0;
+
+    if (head->splitter.depth == 0) {
+        while (start < size && bytes[start] && strchr("\xef\xbb\xbf \t\r\n", bytes[start]))
+            start++;
+        if (start < size && bytes[start] != '{')
+            return false;
+    }
+    splitter_add(&head->splitter, bytes, size);
+    head->size += size;
+    return !head->is_trace && !head->splitter.has_ended && head->size < TRACE_HEAD_BYTES;
+}
+
+bool trace_claims(const char *bytes, size_t size)
+{
+    struct head head = {{.context = &head, .open_list = note_list}};
+
+    inflow_run(&(struct inflow){bytes, size < TRACE_HEAD_BYTES ? size : TRACE_HEAD_BYTES,
+                                .take = take_head, .context = &head});
+    return head.is_trace;
+}
+
+struct reader {
+    struct splitter splitter;
+    struct trace_sums sums;
+    size_t size; /* inflated */
+};
+
+static void take_item(void *context, const char *member, const struct text *item)
+{
+    if (strcmp(member, EVENTS) == 0)
+        trace_add_event(context, item);
+    else if (strcmp(member, DEVICES) == 0)
+        trace_add_device(context, item);
+}
+
+static bool take_piece(void *context, const char *bytes, size_t size)
+{
+    struct reader *reader = context;
+
+    splitter_add(&reader->splitter, bytes, size);
+    reader->size += size;
+    return reader->size <= reader->sums.paste->max_trace_bytes;
+}
+
+static void add_warnings(struct paste *paste, const struct reader *reader, bool is_whole)
+{
+    const struct trace_sums *sums = &reader->sums;
+
+    if (!is_whole)
+        paste_warn_damaged(paste, "trace_cut", SENTENCE("trace.cut", NUMBER("size", reader->size)));
+    if (reader->splitter.has_excess)
+        paste_warn_damaged(paste, "trace_excess", PHRASE("trace.excess"));
+    if (sums->unreadable > 0)
+        paste_warn_damaged(paste, "trace_events",
+                           SENTENCE("trace.unreadable", NUMBER("n", sums->unreadable)));
+    if (sums->left_out > 0)
+        paste_warn_damaged(paste, "trace_too_varied",
+                           SENTENCE("trace.left_out", NUMBER("n", sums->left_out)));
+    if (!json_object_get(paste->warning_counts, "trace_assumed"))
+        paste_warn(paste, "trace_assumed", 0, PHRASE("trace.assumed"));
+}
+
+bool trace_read(struct paste *paste, const char *bytes, size_t size, struct problem *problem)
+{
+    const size_t first = paste->kernel_count;
+    struct reader reader = {{take_item, &reader.sums}, {paste}};
+    const bool is_whole =
+        inflow_run(&(struct inflow){bytes, size, paste->is_mapped, paste->rest, take_piece, &reader,
+                                    paste->progress, paste->file}) &&
+        reader.splitter.has_ended;
+
+    text_free(&reader.splitter.item);
+    trace_finish(&reader.sums);
+    if (reader.size > paste->max_trace_bytes)
+        return problem_set(problem, 413, "body_too_large",
+                           SENTENCE("trace.too_large", NUMBER("limit", paste->max_trace_bytes)));
+    if (paste->kernel_count == first && reader.sums.left_out == 0)
+        return problem_set(problem, 422, "nothing_recognised",
+                           PHRASE(reader.sums.unreadable > 0 ? "trace.no_figures"
+                                  : is_whole                 ? "trace.no_kernels"
+                                                             : "trace.cut_early"));
+    add_warnings(paste, &reader, is_whole);
+    return true;
+}

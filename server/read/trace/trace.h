@@ -1,0 +1,13 @@
+/* PyTorch's traces, gzipped or not, as a row of the table of sources. */
+#pragma once
+
+#include "read/paste.h"
+
+#define TRACE_HEAD_BYTES ((size_t)(512 * KIB))
+
+/* Looks at no more than the head. */
+bool trace_claims(const char *bytes, size_t size);
+
+/* Goes on with paste->rest after the bytes. False for a trace that gives no kernel, or that
+ * inflates past the paste's limit. Other damage is a warning. */
+bool trace_read(struct paste *paste, const char *bytes, size_t size, struct problem *problem);
