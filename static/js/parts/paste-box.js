@@ -7,9 +7,15 @@ import { button } from './widgets.js';
 
 const MAX_BYTES = { text: 16 * 2 ** 20, binary: 64 * 2 ** 20 };
 
-/** Compiled code has three zero bytes in a row near its start, and not even UTF-16 text has. @param {Blob} body */
+/**
+ * Compiled code has three zero bytes in a row near its start, and not even UTF-16 text has.
+ * A PyTorch trace, gzipped or not, may be as large as a binary.
+ * @param {Blob} body
+ */
 async function isBinary(body) {
-  return (await body.slice(0, 4096).text()).includes('\0\0\0');
+  const head = await body.slice(0, 2 ** 16).text();
+  const isTrace = head.startsWith('\x1f\ufffd') || /^\s*\{.*"traceEvents"/s.test(head);
+  return isTrace || head.slice(0, 4096).includes('\0\0\0');
 }
 
 /**

@@ -39,8 +39,7 @@ export function createResults(controls, sources) {
   const changes = createDiff(actions);
   const remarks = html('div', { class: 'part' });
   const devices = html('div', { class: 'part' });
-  const overview = html('div', { class: 'part' });
-  const parts = [remarks, overview, controls, changes.element, kernels.element, devices];
+  const parts = [remarks, controls, changes.element, kernels.element, devices];
   /** @type {Partial<PasteResults>} */
   let drawn = {};
   controls.hidden = changes.element.hidden = kernels.element.hidden = true;
@@ -51,13 +50,15 @@ export function createResults(controls, sources) {
     if (!wanted()) return;
     controls.hidden = !first.kernels.length;
     if (first === drawn.first && second === drawn.second) return;
+    const [findings, ...pictures] = overviewCards ? overviewCards(first) : [];
     fill(
       remarks,
+      findings,
       diagnosesCard('diagnoses', [...first.diagnoses, ...(second?.diagnoses ?? [])]),
       diagnosesCard('warnings', otherWarnings(first)),
       diagnosesCard('second_warnings', second?.warnings ?? []),
+      pictures,
     );
-    fill(overview, overviewCards && overviewCards(first));
     changes.element.hidden = !diff;
     kernels.element.hidden = Boolean(diff) || !first.kernels.length;
     for (const action of actions) action.hidden = !second || second === first.later;

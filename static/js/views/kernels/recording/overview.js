@@ -35,10 +35,12 @@ function findingsCard(kernels, findings) {
 
 /** @param {Pasted} pasted */
 export function overviewCards({ kernels, findings = [], memory = [], copies = [] }) {
+  const hasTimes = kernels.some(isTimed);
   const curves = memory.filter(({ bytes }) => bytes.length);
   const others = [curves.length > 0 && memoryCard(curves), copies.length > 0 && copiesCard(copies)];
   return [
-    kernels.some(isTimed) && [findingsCard(kernels, findings), timeCard(kernels, findings)],
+    hasTimes && findingsCard(kernels, findings),
+    hasTimes && timeCard(kernels, findings),
     others.some(Boolean) && html('div', { class: 'memory-and-copies' }, others),
   ];
 }
