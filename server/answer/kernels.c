@@ -8,6 +8,7 @@
 #include "answer/waves.h"
 #include "base/fields.h"
 #include "base/json_text.h"
+#include "read/activity.h"
 #include "read/kernel_json.h"
 #include "read/sources.h"
 
@@ -204,10 +205,17 @@ void paste_stream_json(const struct paste *paste, text_drain *drain, struct text
 bool answer_kernels(const struct question *question, struct text *out)
 {
     struct paste paste = paste_start(question->problem->language);
+    const json_t *input = question->input, *memory = fields_get(input, "memory"),
+                 *copies = fields_get(input, "copies"),
+                 *kernels = json_is_object(input) ? fields_get(input, "kernels") : input;
     bool is_read = true;
 
-    for (size_t i = 0; is_read && i < json_array_size(question->input); i++)
-        is_read = saved_kernel_add(json_array_get(question->input, i), &paste, question->problem);
+    for (size_t i = 0; is_read && i < json_array_size(kernels); i++)
+        is_read = saved_kernel_add(json_array_get(kernels, i), &paste, question->problem);
+    for (size_t i = 0; is_read && i < json_array_size(memory); i++)
+        is_read = activity_add_memory(json_array_get(memory, i), &paste, question->problem);
+    for (size_t i = 0; is_read && i < json_array_size(copies); i++)
+        is_read = activity_add_copies(json_array_get(copies, i), &paste, question->problem);
     text_add(out, "{");
     add_members(&paste, NULL, out);
     text_add(out, "}");

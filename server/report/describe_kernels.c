@@ -1,8 +1,10 @@
 /* A table of kernels, and the changes between two. */
 #include "answer/verdict.h"
+#include "base/json_text.h"
 #include "contract/launch_json.h"
 #include "report/document.h"
 #include "report/inputs.h"
+#include "report/time_text.h"
 
 /* Each gives a new string for a kernel. */
 typedef json_t *cell_function(const struct describer *d, const json_t *kernel);
@@ -161,8 +163,14 @@ static void start_table(const struct describer *d, const char *last_column, size
 void describe_kernels(const struct describer *d, const json_t *content, const json_t *result)
 {
     json_t *kernels = value_at(result, "kernels"), *kernel;
-    size_t shown = 0, i;
+    size_t shown = 0, timed = 0, i;
 
+    json_array_foreach (kernels, i, kernel)
+        timed += value_at(kernel, "median_ns") != NULL;
+    if (timed > 0 && timed == json_array_size(kernels)) {
+        describe_timed(d, content, result);
+        return;
+    }
     start_table(d, NULL, json_array_size(content));
     for (int status = 0; status < STATUS_COUNT; status++)
         json_array_foreach (kernels, i, kernel)
@@ -181,6 +189,29 @@ void describe_kernels(const struct describer *d, const json_t *content, const js
     describe_set(d, "is_bad", json_boolean(number_at(result, "summary.counts.fails") > 0));
 }
 
+static json_t *median_cell(const struct describer *d, const json_t *kernel)
+{
+    struct text text = {0};
+
+    (void)d;
+    time_text_add(&text, number_at(kernel, "median_ns"));
+    return json_text_take_string(&text);
+}
+
+static void add_change(const struct describer *d, const json_t *change)
+{
+    const json_t *before = value_at(change, "before"), *after = value_at(change, "after");
+    json_t *times = value_at(change, "time_ratio") ? from_to(d, median_cell, before, after) : NULL;
+    json_t *message = times
+                          ? describe_say(d, SENTENCE("format.pair", TEXT("label", string_of(times)),
+                                                     TEXT("value", text_at(change, "message"))))
+                          : json_string(text_at(change, "message"));
+
+    add_row(d, before, after, message, json_is_true(value_at(change, "worse")));
+    json_decref(message);
+    json_decref(times);
+}
+
 void describe_diff(const struct describer *d, const json_t *content, const json_t *result)
 {
     json_t *changes = value_at(result, "changes"), *change;
@@ -190,8 +221,7 @@ void describe_diff(const struct describer *d, const json_t *content, const json_
         start_table(d, "report.change", json_array_size(changes));
     json_array_foreach (changes, i, change)
         if (i < DESCRIBE_MAX_ROWS)
-            add_row(d, value_at(change, "before"), value_at(change, "after"),
-                    value_at(change, "message"), json_is_true(value_at(change, "worse")));
+            add_change(d, change);
     describe_set(
         d, "subject",
         describe_say(d,

@@ -1,12 +1,15 @@
 #include "report/kernel_columns.h"
 
+#include "answer/change.h"
 #include "answer/kernels.h"
 #include "answer/result.h"
 #include "base/json_text.h"
 #include "base/number_format.h"
+#include "model/waves.h"
 #include "read/kernel_pattern.h"
 #include "read/sources.h"
 #include "report/members.h"
+#include "report/time_text.h"
 
 #define MAX_BYTES_WITH_PARAMETERS 40
 
@@ -166,6 +169,29 @@ static void limited_by(const struct cell *c)
         }
 }
 
+/* In short words, to leave room for the figures of a timed kernel. */
+static void short_limits(const struct cell *c)
+{
+    static const struct {
+        int resource;
+        const char *key;
+    } words[] = {{RESOURCE_WARPS, "timed.by_warps"},
+                 {RESOURCE_BLOCKS, "timed.by_blocks"},
+                 {RESOURCE_SHARED, "timed.by_shared"},
+                 {RESOURCE_REGISTERS, "timed.by_registers"},
+                 {RESOURCE_BARRIERS, "timed.by_barriers"}};
+    const struct occupancy *result = &c->verdict->result;
+
+    for (size_t i = 0; c->verdict->has_result && result->blocks_per_sm > 0 && i < COUNT_OF(words);
+         i++)
+        if (result->limits[words[i].resource] == result->blocks_per_sm) {
+            text_add(c->out, c->out->size > 0 ? "+" : "");
+            text_add(c->out, language_template(c->language, words[i].key));
+            if (words[i].resource == RESOURCE_WARPS) /* the SM is full, whatever else ties */
+                break;
+        }
+}
+
 static void next_block(const struct cell *c)
 {
     if (c->verdict->has_next_block)
@@ -219,6 +245,67 @@ static void spill_lines(const struct cell *c)
     kernel_say_spill_lines(c->language, c->kernel, SIZE_MAX, c->out);
 }
 
+static void time_share(const struct cell *c)
+{
+    if (c->total_ns <= 0)
+        return;
+    double share = (double)c->kernel->timing.gpu_time_ns / c->total_ns;
+
+    if (c->is_csv)
+        json_text_add_real(c->out, share);
+    else
+        text_add_format(c->out, "%.1f%%", share * 100);
+}
+
+static void median(const struct cell *c)
+{
+    if (c->kernel->timing.median_ns == KERNEL_UNKNOWN)
+        add_number(c, KERNEL_UNKNOWN);
+    else
+        time_text_add(c->out, (double)c->kernel->timing.median_ns);
+}
+
+static void time_change(const struct cell *c)
+{
+    double ratio = c->before ? change_time_ratio(c->before, c->kernel) : 0;
+
+    if (ratio > 0)
+        text_add_format(c->out, "%+.1f%%", (ratio - 1) * 100);
+}
+
+/* For a member that a shape's dimensions follow, as in struct launch. */
+static void shape(const struct cell *c)
+{
+    const int64_t *dims = (const int64_t *)((const char *)c->kernel + c->offset) + 1;
+
+    if (dims[0] < 0)
+        member(c);
+    else if (dims[1] <= 1 && dims[2] <= 1)
+        json_text_add_integer(c->out, dims[0]);
+    else
+        text_add_format(c->out, dims[2] > 1 ? "%ld×%ld×%ld" : "%ld×%ld", dims[0], dims[1], dims[2]);
+}
+
+static void cluster(const struct cell *c)
+{
+    if (c->kernel->launch.cluster > 1)
+        member(c);
+}
+
+static void waves(const struct cell *c)
+{
+    const struct verdict *v = c->verdict;
+    int64_t count = 0;
+
+    if (v->has_result && v->result.blocks_per_sm > 0 &&
+        waves_sm_count(&v->scenario.gpu, &v->scenario.launch) > 0)
+        count = waves_of(&v->scenario.gpu, &v->scenario.launch, v->result.blocks_per_sm).count;
+    add_number(c, count > 0 ? count : KERNEL_UNKNOWN);
+}
+
+#define TIMED .kernels = FOR_TIMED
+#define UNTIMED .kernels = FOR_UNTIMED
+#define SHAPE(path) shape, offsetof(struct kernel, launch.path)
 #define MEMBER(path) member, offsetof(struct kernel, path)
 
 const struct kernel_column kernel_columns[] = {
@@ -228,7 +315,17 @@ const struct kernel_column kernel_columns[] = {
     {"config", NULL, config, .is_text = true},
     {"file", NULL, file, .is_text = true},
     {"source", NULL, source, .is_text = true},
-    {"code", "listing.code", code, .is_text = true},
+    {"time_share", "timed.share", time_share, TIMED},
+    {"launches", "timed.count", MEMBER(timing.launches), TIMED},
+    {"gpu_time_ns", NULL, MEMBER(timing.gpu_time_ns)},
+    {"median_ns", NULL, MEMBER(timing.median_ns)},
+    {NULL, "timed.median", median, TIMED},
+    {NULL, "timed.time_change", time_change, .is_text = true, TIMED},
+    {NULL, "timed.block", SHAPE(threads), TIMED},
+    {NULL, "timed.grid", SHAPE(grid), .drop_rank = 1, TIMED},
+    {NULL, "timed.cluster", cluster, offsetof(struct kernel, launch.cluster), .drop_rank = 3,
+     TIMED},
+    {"code", "listing.code", code, .is_text = true, UNTIMED},
     {"gpu", NULL, gpu, .is_text = true},
     {"status", NULL, status, .is_text = true},
     {"registers", "listing.registers", MEMBER(launch.registers)},
@@ -236,20 +333,24 @@ const struct kernel_column kernel_columns[] = {
     {"static_shared", NULL, MEMBER(launch.static_shared)},
     {"dynamic_shared", NULL, MEMBER(launch.dynamic_shared)},
     {"barriers", NULL, MEMBER(launch.barriers)},
-    {NULL, "listing.spills", spills},
+    {NULL, "listing.spills", spills, UNTIMED},
     {"spill_stores", NULL, MEMBER(spill_stores)},
     {"spill_loads", NULL, MEMBER(spill_loads)},
     {"spill_instructions", NULL, MEMBER(spill_instructions)},
     {"spill_lines", NULL, spill_lines, .is_text = true},
-    {"stack_bytes", "listing.stack", MEMBER(stack_bytes), .drop_rank = 4},
-    {"threads", "listing.threads", MEMBER(launch.threads), .drop_rank = 1},
+    {"stack_bytes", "listing.stack", MEMBER(stack_bytes), .drop_rank = 4, UNTIMED},
+    {"threads", "listing.threads", MEMBER(launch.threads), .drop_rank = 1, UNTIMED},
     {"threads_from", NULL, threads_from, .is_text = true},
     {"max_threads", NULL, MEMBER(launch.max_threads)},
     {"cluster", NULL, MEMBER(launch.cluster)},
     {"grid", NULL, MEMBER(launch.grid)},
-    {"blocks_per_sm", "listing.blocks", blocks, .drop_rank = 3},
-    {"occupancy", "report.occupancy", occupancy},
-    {"limited_by", "listing.limit", limited_by, .is_text = true, .drop_rank = SHEET_SPARE_RANK},
+    {"blocks_per_sm", "listing.blocks", blocks, .drop_rank = 3, UNTIMED},
+    {"occupancy", "report.occupancy", occupancy, UNTIMED},
+    {NULL, "timed.occupancy", occupancy, TIMED},
+    {"limited_by", "listing.limit", limited_by, .is_text = true, .drop_rank = SHEET_SPARE_RANK,
+     UNTIMED},
+    {NULL, "timed.limit", short_limits, .is_text = true, .drop_rank = 4, TIMED},
+    {"waves", "timed.waves", waves, .drop_rank = 2, TIMED},
     {"best_threads", NULL, best_threads},
     {"best_occupancy", NULL, best_occupancy},
     {"next_block", NULL, next_block, .is_text = true},

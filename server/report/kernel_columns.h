@@ -11,6 +11,8 @@ struct cell {
     size_t offset; /* the column's */
     bool is_csv;
     struct text *out;
+    double total_ns;             /* of the kernel's list; 0 where its share is not wanted */
+    const struct kernel *before; /* in a diff, for the later kernel; else NULL */
 };
 
 struct kernel_column {
@@ -20,6 +22,11 @@ struct kernel_column {
     size_t offset;                        /* of an int64_t in struct kernel, for some */
     bool is_text;
     int drop_rank; /* as in struct sheet_column */
+    enum {
+        FOR_ALL,
+        FOR_TIMED,
+        FOR_UNTIMED
+    } kernels; /* on a sheet, the cells of other kernels are empty */
 };
 
 /* The first is the name. Ends with a NULL `add`. */

@@ -9,6 +9,7 @@
 #include "report/kernel_summary.h"
 #include "report/kernel_table.h"
 #include "report/report.h"
+#include "report/timed_report.h"
 
 #include <stdlib.h>
 
@@ -164,14 +165,33 @@ static void add_device(const struct sheet *sheet, json_t *device)
     json_decref(share);
 }
 
+/* Moves the kernels that were not timed to the front, in their order, and counts them. */
+static size_t gather_untimed(struct paste *paste)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < paste->kernel_count; i++) {
+        if (kernel_is_timed(&paste->kernels[i]) || count++ == i)
+            continue;
+        const struct kernel timed = paste->kernels[count - 1];
+
+        paste->kernels[count - 1] = paste->kernels[i];
+        paste->kernels[i] = timed;
+    }
+    return count;
+}
+
 void kernel_report_add(const struct sheet *sheet, struct paste *paste, bool lists_all)
 {
-    struct listing listing = {sheet, paste, .lists_all = lists_all};
+    struct paste untimed = *paste;
+    struct listing listing = {sheet, &untimed, .lists_all = lists_all};
 
+    untimed.kernel_count = gather_untimed(paste);
     if (paste->is_damaged || paste->is_cut_short)
         sheet_say(sheet, TONE_BAD, PHRASE("listing.damaged"));
     add_diagnoses(sheet, paste->diagnoses);
-    if (paste->kernel_count > 0 && triage_of(paste, &listing.triage))
+    timed_report_add(sheet, paste, lists_all);
+    if (untimed.kernel_count > 0 && triage_of(&untimed, &listing.triage))
         add_kernels(&listing);
     free(listing.triage.kernels);
     for (size_t i = 0; i < json_array_size(paste->devices); i++)

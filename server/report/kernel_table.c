@@ -5,8 +5,14 @@
 #include "report/escape.h"
 #include "report/kernel_columns.h"
 
-json_t *kernel_table_add_row(json_t *rows, const struct language *language,
-                             const struct kernel *before, const struct kernel *after)
+static void add_cell(const struct kernel_column *column, const struct cell *cell)
+{
+    if (column->kernels != (kernel_is_timed(cell->kernel) ? FOR_UNTIMED : FOR_TIMED))
+        column->add(cell);
+}
+
+static json_t *add_row(json_t *rows, const struct language *language, const struct kernel *before,
+                       const struct kernel *after, double total_ns)
 {
     const struct kernel *const sides[] = {before ? before : after, after ? after : before};
     struct verdict verdicts[COUNT_OF(sides)];
@@ -19,9 +25,12 @@ json_t *kernel_table_add_row(json_t *rows, const struct language *language,
 
         if (!column->label_key)
             continue;
-        column->add(&(struct cell){language, sides[0], &verdicts[0], column->offset, .out = &from});
-        column->add(&(struct cell){language, sides[1], &verdicts[1], column->offset, .out = &to});
-        bool differs = !column->is_text && strcmp(text_string(&from), text_string(&to)) != 0;
+        add_cell(column, &(struct cell){language, sides[0], &verdicts[0], column->offset,
+                                        .out = &from, total_ns});
+        add_cell(column, &(struct cell){language, sides[1], &verdicts[1], column->offset,
+                                        .out = &to, total_ns, after ? before : NULL});
+        bool differs = !column->is_text && from.size > 0 && to.size > 0 &&
+                       strcmp(text_string(&from), text_string(&to)) != 0;
 
         json_array_append_new(
             row, differs ? language_say_json(language, SENTENCE("report.from_to",
@@ -32,6 +41,18 @@ json_t *kernel_table_add_row(json_t *rows, const struct language *language,
         text_free(&to);
     }
     return json_array_append_new(rows, row) == 0 ? row : NULL;
+}
+
+json_t *kernel_table_add_row(json_t *rows, const struct language *language,
+                             const struct kernel *before, const struct kernel *after)
+{
+    return add_row(rows, language, before, after, 0);
+}
+
+json_t *kernel_table_add_timed_row(json_t *rows, const struct language *language,
+                                   const struct kernel *kernel, double total_ns)
+{
+    return add_row(rows, language, NULL, kernel, total_ns);
 }
 
 void kernel_table_write(const struct sheet *sheet, json_t *rows)
@@ -59,7 +80,7 @@ void kernel_csv_add_head(const char *prefix, struct text *out)
 
 /* CSV is often printed to a terminal, so control characters go here too. */
 void kernel_csv_add_cells(const struct language *language, const struct kernel *kernel,
-                          struct text *out)
+                          double total_ns, struct text *out)
 {
     struct text raw = {0}, clean = {0};
     struct verdict verdict;
@@ -74,7 +95,8 @@ void kernel_csv_add_cells(const struct language *language, const struct kernel *
         raw.size = clean.size = 0;
         if (kernel)
             column->add(&(struct cell){language, kernel, &verdict, column->offset, true,
-                                       column->is_text ? &raw : out});
+                                       column->is_text ? &raw : out,
+                                       kernel_is_timed(kernel) ? total_ns : 0});
         if (raw.size > 0) {
             escape_plain(&clean, raw.data);
             csv_add_text(text_string(&clean), out);

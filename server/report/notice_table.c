@@ -129,9 +129,9 @@ void notice_csv_add(const struct language *language, const struct notices *notic
         text_add_format(out, "%s,%s,", notice->kind, worse[notice->outcome]);
         csv_add_text(notice->message ? json_string_value(notice->message) : "", out);
         text_add(out, ",");
-        kernel_csv_add_cells(language, notice->before, out);
+        kernel_csv_add_cells(language, notice->before, 0, out);
         text_add(out, ",");
-        kernel_csv_add_cells(language, notice->after, out);
+        kernel_csv_add_cells(language, notice->after, 0, out);
         text_add(out, CSV_LINE_END);
     }
 }

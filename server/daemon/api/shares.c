@@ -74,9 +74,11 @@ static bool save(struct http_call *call, const struct share_kind *kind)
     if (strcmp(kind->name, "runs") == 0 && json_array_size(given) <= SHARE_MAX_RUNS &&
         !fetch_runs(call, given))
         return false;
+    given = share_content_of(kind, call->json);
     json_t *content =
         kind->canonical(&(struct question){given, .devices = &api_of(call)->devices, problem});
 
+    json_decref(given);
     share.content = content;
     bool saved = content && put(call, &share);
     json_decref(content);
@@ -85,12 +87,16 @@ static bool save(struct http_call *call, const struct share_kind *kind)
 
 bool shares_create(struct http_call *call)
 {
-    const char *names[SHARE_KINDS_MAX + 2] = {"title", "note"};
+    const char *names[2 * SHARE_KINDS_MAX] = {"title", "note"};
     const struct share_kind *kind = NULL;
     size_t count = 2;
 
     for (const struct share_kind *row = share_kinds; row->name; row++)
         names[count++] = row->name;
+    const struct share_kind *kernels = share_kind_find("kernels");
+
+    for (size_t i = 0; fields_get(call->json, kernels->name) && kernels->extras[i]; i++)
+        names[count++] = kernels->extras[i];
     if (!fields_check(call->json, "body", names, count, &call->problem))
         return false;
     for (const struct share_kind *row = share_kinds; row->name; row++) {
@@ -143,6 +149,8 @@ static json_t *list_item(struct http_call *call, json_t *row)
     if (share && strcmp(kind, "launch") != 0) {
         json_object_del(share, kind);
         json_object_del(share, "result");
+        json_object_del(share, "memory");
+        json_object_del(share, "copies");
     }
     return share;
 }

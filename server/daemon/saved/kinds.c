@@ -8,11 +8,14 @@
 #include "base/json_text.h"
 #include "contract/pattern_json.h"
 #include "contract/run_document.h"
+#include "read/activity.h"
 #include "read/kernel_json.h"
+#include "read/merge.h"
 
 #include <stdio.h>
 
 #define MAX_KERNELS 5000
+#define MAX_ACTIVITY_ITEMS 256
 
 /* device:0 is another GPU elsewhere, or after an upgrade, so its limits are kept instead. */
 static void detach(struct gpu *gpu)
@@ -166,10 +169,46 @@ static json_t *kernel_canonical(json_t *given, struct problem *problem)
     return saved_kernel_read(given, &kernel, problem) ? saved_kernel_to_json(&kernel) : NULL;
 }
 
+static const char *const recorded_members[] = {"memory", "copies", NULL};
+
+static bool read_activity(const json_t *given, const char *name,
+                          bool (*add)(const json_t *, struct paste *, struct problem *),
+                          struct paste *paste, struct problem *problem)
+{
+    const json_t *list = fields_get(given, name);
+
+    if (list && (!json_is_array(list) || json_array_size(list) > MAX_ACTIVITY_ITEMS))
+        return problem_in_field(
+            problem, name, "invalid_field",
+            SENTENCE("problem.share_list", TEXT("field", name), NUMBER("max", MAX_ACTIVITY_ITEMS)));
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!add(json_array_get(list, i), paste, problem))
+            return false;
+    return true;
+}
+
+/* A list of kernels, or {kernels, memory, copies} for a recording that has either of the latter. */
 static json_t *kernels_canonical(const struct question *question)
 {
-    return list_canonical("kernels", question->input, MAX_KERNELS, kernel_canonical,
-                          question->problem);
+    const json_t *given = question->input;
+    struct problem *problem = question->problem;
+
+    if (!fields_get(given, "memory") && !fields_get(given, "copies"))
+        return list_canonical("kernels", given, MAX_KERNELS, kernel_canonical, problem);
+    struct paste paste = paste_start(problem->language);
+    json_t *kernels = NULL;
+
+    if (read_activity(given, "memory", activity_add_memory, &paste, problem) &&
+        read_activity(given, "copies", activity_add_copies, &paste, problem))
+        kernels = list_canonical("kernels", fields_get(given, "kernels"), MAX_KERNELS,
+                                 kernel_canonical, problem);
+    paste_merge_launches(&paste);
+    json_t *content = kernels ? json_pack("{s:o, s:O, s:O}", "kernels", kernels, "memory",
+                                          paste.memory, "copies", paste.copies)
+                              : NULL;
+
+    paste_free(&paste);
+    return content;
 }
 
 static json_t *diff_canonical(const struct question *question)
@@ -235,11 +274,29 @@ const struct share_kind share_kinds[SHARE_KINDS_MAX + 1] = {
     {"layout", layout_canonical, answer_layout, "report.title.layout", describe_layout},
     {"pattern", pattern_canonical, answer_banks, "report.title.pattern", describe_pattern},
     {"device", device_canonical, answer_device, "report.title.device", describe_device},
-    {"kernels", kernels_canonical, answer_kernels, "report.title.kernels", describe_kernels},
+    {"kernels", kernels_canonical, answer_kernels, "report.title.kernels", describe_kernels,
+     .extras = recorded_members},
     {"runs", runs_canonical, answer_runs, "report.title.runs", describe_runs, .answers_row = true},
     {"diff", diff_canonical, answer_diff, "report.title.diff", describe_diff},
     {"pinned", pinned_canonical, answer_pinned, "report.title.pinned", describe_pinned},
 };
+
+json_t *share_content_of(const struct share_kind *kind, json_t *request)
+{
+    json_t *own = fields_get(request, kind->name), *whole = json_pack("{s:O*}", kind->name, own);
+
+    for (const char *const *name = kind->extras; own && name && *name; name++) {
+        json_t *extra = fields_get(request, *name);
+
+        /* An empty list is as none, so that it changes no id. */
+        if (extra && (!json_is_array(extra) || json_array_size(extra) > 0))
+            json_object_set(whole, *name, extra);
+    }
+    json_t *content = json_incref(json_object_size(whole) > 1 ? whole : own);
+
+    json_decref(whole);
+    return content;
+}
 
 const struct share_kind *share_kind_find(const char *name)
 {

@@ -17,6 +17,9 @@ struct share_kind {
     const char *title_key;
     describe_function *describe;
     bool answers_row; /* `answer` takes the whole stored row instead */
+    /* Further members that may stand beside the one of its name, ending with NULL; or NULL. With
+     * any of them, the content is an object of them all. */
+    const char *const *extras;
 };
 
 /* Ends with a NULL name. */
@@ -25,6 +28,9 @@ extern const struct share_kind share_kinds[SHARE_KINDS_MAX + 1];
 
 /* NULL for any other name, and for NULL. */
 const struct share_kind *share_kind_find(const char *name);
+
+/* A new reference to the content that a request or an export holds; NULL if it has none. */
+json_t *share_content_of(const struct share_kind *kind, json_t *request);
 
 /* A new row of answer/run.h for one run in the stored row of a share; NULL past the last. */
 json_t *share_run_row(const json_t *share_row, size_t place);

@@ -26,6 +26,8 @@ static bool add_result(const struct share_kind *kind, json_t *row, json_t *share
     /* A launch is given back with its defaults, as every other route gives it. */
     if (kind->answer == answer_occupancy && scenario_from_json(content, NULL, &scenario, problem))
         json_object_set_new(share, kind->name, scenario_to_json(&scenario, LAUNCH_FULL));
+    else if (kind->extras && json_is_object(content))
+        json_object_update(share, content);
     else
         json_object_set(share, kind->name, content);
     return json_object_set_new(share, "result", json_text_take_value(&result)) == 0;

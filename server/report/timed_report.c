@@ -1,0 +1,194 @@
+#include "report/timed_report.h"
+
+#include "answer/findings.h"
+#include "base/task.h"
+#include "base/utf8.h"
+#include "read/demangle.h"
+#include "report/kernel_columns.h"
+#include "report/kernel_table.h"
+#include "report/members.h"
+#include "report/time_text.h"
+
+#include <stdlib.h>
+
+#define ROWS 20
+#define CURVE_WIDTH 32
+#define NAME_BYTES_IN_A_FINDING 100
+
+struct timed_listing {
+    const struct sheet *sheet;
+    struct paste *paste;
+    struct kernel **kernels;
+    size_t count;
+    double total_ns;
+};
+
+static int longest_first(const void *left, const void *right)
+{
+    const struct kernel *a = *(struct kernel *const *)left, *b = *(struct kernel *const *)right;
+    const int64_t first = a->timing.gpu_time_ns, second = b->timing.gpu_time_ns;
+
+    return first != second ? (first < second) - (first > second) : (a > b) - (a < b);
+}
+
+struct kernel **kernels_by_time(const struct paste *paste, size_t *timed)
+{
+    struct kernel **kernels = task_allocated(calloc(paste->kernel_count + 1, sizeof(void *)));
+    size_t count = 0;
+
+    for (size_t i = 0; kernels && i < paste->kernel_count; i++)
+        if (kernel_is_timed(&paste->kernels[i]))
+            kernels[count++] = &paste->kernels[i];
+    *timed = count;
+    for (size_t i = 0; kernels && i < paste->kernel_count; i++)
+        if (!kernel_is_timed(&paste->kernels[i]))
+            kernels[count++] = &paste->kernels[i];
+    if (kernels)
+        qsort((void *)kernels, *timed, sizeof(void *), longest_first);
+    return kernels;
+}
+
+/* Takes the reference. */
+static void add_item(const struct sheet *sheet, json_t *text)
+{
+    sheet_item(sheet, string_of(text));
+    json_decref(text);
+}
+
+static void add_summary(const struct timed_listing *l)
+{
+    double launches = 0;
+
+    for (size_t i = 0; i < l->count; i++)
+        launches += (double)l->kernels[i]->timing.launches;
+    json_t *summary = time_text_summary(l->sheet->language, l->count, launches, l->total_ns);
+
+    sheet_paragraph(l->sheet, TONE_STRONG, string_of(summary));
+    json_decref(summary);
+}
+
+static void add_findings(const struct timed_listing *l)
+{
+    const struct language *language = l->sheet->language;
+    json_t *findings = findings_of(l->paste), *finding;
+    size_t i;
+
+    if (json_array_size(findings) > 0)
+        sheet_say_heading(l->sheet, TONE_WARNING, PHRASE("timed.findings"));
+    json_array_foreach (findings, i, finding) {
+        struct kernel *kernel = &l->paste->kernels[(size_t)number_at(finding, "kernel")];
+        char clipped[NAME_BYTES_IN_A_FINDING];
+        struct text name = {0};
+
+        demangle_some(l->paste, &kernel, 1);
+        kernel_columns[0].add(&(struct cell){language, kernel, .out = &name});
+        utf8_clip(clipped, sizeof clipped, text_string(&name));
+        add_item(l->sheet,
+                 language_say_json(language, SENTENCE("format.pair", TEXT("label", clipped),
+                                                      TEXT("value", text_at(finding, "message")))));
+        text_free(&name);
+    }
+    json_decref(findings);
+}
+
+/* False, with the first kernel's GPU, if that is the GPU of all. */
+static bool has_several_gpus(const struct timed_listing *l, struct gpu *first)
+{
+    kernel_gpu(l->kernels[0], first);
+    for (size_t i = 1; i < l->count; i++)
+        if (l->kernels[i]->gpu != l->kernels[0]->gpu ||
+            l->kernels[i]->capability != l->kernels[0]->capability)
+            return true;
+    return false;
+}
+
+static void add_notes(const struct language *language, json_t *row, const struct kernel *kernel,
+                      bool names_gpu)
+{
+    struct verdict verdict;
+    struct text failure = {0};
+
+    verdict_of(kernel, &verdict);
+    kernel_say_failure(language, &verdict, &failure);
+    if (failure.size > 0)
+        json_array_append_new(row, json_string(failure.data));
+    text_free(&failure);
+    if (names_gpu && verdict.has_gpu)
+        json_array_append_new(
+            row, language_say_json(
+                     language, SENTENCE("timed.on_gpu", TEXT("gpu", verdict.scenario.gpu.name))));
+}
+
+static void add_table(const struct timed_listing *l, size_t shown)
+{
+    const struct language *language = l->sheet->language;
+    struct gpu gpu = {0};
+    const bool names_gpus = has_several_gpus(l, &gpu);
+    json_t *rows = json_array();
+    double rest_ns = 0;
+
+    sheet_say_heading(l->sheet, TONE_STRONG,
+                      SENTENCE(names_gpus || !gpu.capability ? "timed.kernels" : "timed.kernels_on",
+                               TEXT("gpu", gpu.name)));
+    demangle_some(l->paste, l->kernels, shown);
+    for (size_t i = 0; i < shown; i++)
+        add_notes(language, kernel_table_add_timed_row(rows, language, l->kernels[i], l->total_ns),
+                  l->kernels[i], names_gpus);
+    kernel_table_write(l->sheet, rows);
+    for (size_t i = shown; i < l->count; i++)
+        rest_ns += (double)l->kernels[i]->timing.gpu_time_ns;
+    if (shown < l->count)
+        sheet_say(l->sheet, TONE_MUTED,
+                  SENTENCE("timed.more", NUMBER("n", l->count - shown),
+                           NUMBER("share", l->total_ns > 0 ? rest_ns / l->total_ns : 0)));
+}
+
+static void add_activity(const struct sheet *sheet, const struct paste *paste)
+{
+    json_t *item;
+    size_t i;
+
+    if (json_array_size(paste->memory) > 0)
+        sheet_say_heading(sheet, TONE_STRONG, PHRASE("timed.memory"));
+    json_array_foreach (paste->memory, i, item) {
+        json_t *peak = time_text_peak(sheet->language, item);
+        struct text curve = {0};
+
+        time_text_add_curve(&curve, item, CURVE_WIDTH);
+        add_item(sheet, json_sprintf("%s%s%s", string_of(peak), curve.size ? " " : "",
+                                     text_string(&curve)));
+        text_free(&curve);
+        json_decref(peak);
+    }
+    if (json_array_size(paste->copies) > 0)
+        sheet_say_heading(sheet, TONE_STRONG, PHRASE("timed.copies"));
+    json_array_foreach (paste->copies, i, item)
+        add_item(sheet, time_text_copies(sheet->language, item));
+}
+
+static void add_assumptions(const struct timed_listing *l)
+{
+    bool has_trace = false;
+
+    for (size_t i = 0; i < l->count; i++)
+        has_trace |= l->kernels[i]->source == SOURCE_TRACE;
+    sheet_say_heading(l->sheet, TONE_STRONG, PHRASE("listing.assumed"));
+    sheet_item(l->sheet, language_template(l->sheet->language, "timed.assumed"));
+    if (has_trace)
+        sheet_item(l->sheet, language_template(l->sheet->language, "trace.assumed"));
+}
+
+void timed_report_add(const struct sheet *sheet, struct paste *paste, bool lists_all)
+{
+    struct timed_listing l = {sheet, paste, .total_ns = findings_total_time_ns(paste)};
+
+    l.kernels = kernels_by_time(paste, &l.count);
+    if (l.count > 0) {
+        add_summary(&l);
+        add_findings(&l);
+        add_table(&l, lists_all || l.count < ROWS ? l.count : ROWS);
+        add_activity(sheet, paste);
+        add_assumptions(&l);
+    }
+    free((void *)l.kernels);
+}
