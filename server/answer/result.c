@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "base/json_text.h"
+#include "model/waves.h"
 
 #include <stdio.h>
 
@@ -35,6 +36,9 @@ static const struct {
     [FAILURE_BARRIERS] = FAILURE("too_many_barriers"),
     [FAILURE_EMPTY_GRID] = FAILURE("empty_grid"),
     [FAILURE_GRID_DIMENSION] = FAILURE("grid_dimension_too_large"),
+    [FAILURE_NO_CLUSTERS] = FAILURE("clusters_unsupported"),
+    [FAILURE_CLUSTER_SIZE] = FAILURE("cluster_too_large"),
+    [FAILURE_PARTIAL_CLUSTER] = FAILURE("partial_cluster"),
 };
 
 static void say_failure(const struct language *language, const struct scenario *scenario,
@@ -49,6 +53,7 @@ static void say_failure(const struct language *language, const struct scenario *
                  SENTENCE(failures[failure->code].key, NUMBER("required", failure->required),
                           NUMBER("limit", failure->limit), TEXT("axis", axes[failure->axis]),
                           NUMBER("threads", scenario->launch.threads),
+                          NUMBER("cluster", scenario->launch.cluster),
                           NUMBER("registers", scenario->launch.registers)),
                  out);
     if (arch->parameters_in_shared && (is_static || failure->code == FAILURE_SHARED))
@@ -184,6 +189,11 @@ static void add_notes(const struct language *language, const struct scenario *sc
          "note.carveout_ignored"},
         {launch->partitioned_caching && !arch->partitioned_caching, "partitioned_caching_ignored",
          "note.partitioned_caching_ignored"},
+        {runs && launch->cluster > 1 && launch->cluster > arch->max_cluster_size,
+         "non_portable_cluster", "note.non_portable_cluster"},
+        {waves_are_clustered(&scenario->gpu, launch) &&
+             result->blocks_per_sm > CLUSTERS_MAX_BLOCKS_PER_SM,
+         "cluster_block_cap", "note.cluster_block_cap"},
     };
 
     text_add(out, "[");
@@ -195,7 +205,9 @@ static void add_notes(const struct language *language, const struct scenario *sc
                 out, rows[i].code,
                 language_say_json(language,
                                   SENTENCE(rows[i].key, NUMBER("limit", arch->max_shared_per_block),
-                                           NUMBER("used", launch->threads % WARP_SIZE))));
+                                           NUMBER("used", launch->threads % WARP_SIZE),
+                                           NUMBER("portable", arch->max_cluster_size),
+                                           NUMBER("cap", CLUSTERS_MAX_BLOCKS_PER_SM))));
     text_add(out, "]");
 }
 

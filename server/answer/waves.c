@@ -4,6 +4,19 @@
 #include "base/json_text.h"
 #include "model/waves.h"
 
+#define BASIS(name)                                                                                \
+    {                                                                                              \
+        name, "waves.held." name, "waves.basis." name                                              \
+    }
+
+static const struct {
+    const char *name, *held_key, *detail_key;
+} bases[] = {
+    [BASIS_SM_GROUPS] = BASIS("sm_groups"),
+    [BASIS_ESTIMATE] = BASIS("estimate"),
+    [BASIS_UPPER_BOUND] = BASIS("upper_bound"),
+};
+
 static double last_wave_fill(const struct waves *waves)
 {
     return (double)waves->last_wave_blocks / (double)waves->blocks_at_once;
@@ -13,7 +26,7 @@ static const char *detail_key(const struct waves *waves)
 {
     if (waves->count == 0)
         return "waves.no_cap";
-    if (waves->idle_sms > 0)
+    if (waves->leaves_sms_idle)
         return "waves.idle_sms";
     if (waves->last_wave_blocks == waves->blocks_at_once)
         return "waves.all_full";
@@ -36,6 +49,30 @@ static json_t *detail_to_json(const struct language *language, const struct scen
                           SENTENCE(below && above ? "waves.full_grids" : "waves.full_grid",
                                    NUMBER("grid", below ? below : above), NUMBER("other", above)),
                           &text);
+    if (waves->room.clusters)
+        language_say_next(language, PHRASE(bases[waves->room.basis].detail_key), &text);
+    return json_text_take_string(&text);
+}
+
+static json_t *message_to_json(const struct language *language, const struct scenario *scenario,
+                               const struct waves *waves, int blocks_per_sm)
+{
+    struct text text = {0};
+
+    if (waves->count || !waves->room.clusters)
+        language_say(language,
+                     SENTENCE(waves->count ? "waves.count" : "waves.at_once",
+                              NUMBER("sms", waves_sm_count(&scenario->gpu, &scenario->launch)),
+                              NUMBER("count", waves->count),
+                              NUMBER("at_once", waves->blocks_at_once),
+                              NUMBER("per_sm", blocks_per_sm)),
+                     &text);
+    if (waves->room.clusters)
+        (waves->count ? language_say_next : language_say)(
+            language,
+            SENTENCE(bases[waves->room.basis].held_key, NUMBER("clusters", waves->room.clusters),
+                     NUMBER("size", scenario->launch.cluster)),
+            &text);
     return json_text_take_string(&text);
 }
 
@@ -49,20 +86,19 @@ void waves_add_json(const struct language *language, const struct scenario *scen
         return;
     }
     struct waves waves = waves_of(&scenario->gpu, &scenario->launch, result->blocks_per_sm);
-    json_t *message = language_say_json(
-        language, SENTENCE(waves.count ? "waves.count" : "waves.at_once", NUMBER("sms", sm_count),
-                           NUMBER("count", waves.count), NUMBER("at_once", waves.blocks_at_once),
-                           NUMBER("per_sm", result->blocks_per_sm)));
 
     json_text_format(out,
                      "{'sm_count':%ld,'blocks_at_once':%ld,'count':%p,'last_wave_blocks':%p,"
                      "'last_wave_fill':%p,'idle_sms':%p,'full_grid_below':%p,'full_grid_above':%p,"
-                     "'message':%p,'detail':%p}",
+                     "'message':%p,'detail':%p,'clusters_at_once':%p,'clusters_basis':%s}",
                      sm_count, waves.blocks_at_once, fields_integer_or_null(waves.count, 0),
                      fields_integer_or_null(waves.last_wave_blocks, 0),
                      waves.count ? json_real(last_wave_fill(&waves)) : NULL,
                      waves.count ? json_integer(waves.idle_sms) : NULL,
                      fields_integer_or_null(waves.full_grid_below, 0),
-                     fields_integer_or_null(waves.full_grid_above, 0), message,
-                     detail_to_json(language, scenario, &waves));
+                     fields_integer_or_null(waves.full_grid_above, 0),
+                     message_to_json(language, scenario, &waves, result->blocks_per_sm),
+                     detail_to_json(language, scenario, &waves),
+                     fields_integer_or_null(waves.room.clusters, 0),
+                     waves.room.clusters ? bases[waves.room.basis].name : NULL);
 }

@@ -29,6 +29,7 @@ static const struct device_property processor[] = {
     {"cores"},
     {"max_sm_clock_mhz", "mhz"},
     {"fp32_to_fp64_ratio", "ratio"},
+    {"sm_groups"},
     {0},
 };
 

@@ -13,6 +13,7 @@
 #include <strings.h>
 
 #define DEVICE_PREFIX "device:"
+#define MAX_SM_COUNT 65536
 
 #define LIMIT(member) #member, offsetof(struct arch, member)
 
@@ -112,6 +113,29 @@ static bool read_limits(const json_t *device, struct arch *arch, struct problem 
                                usable_shared, problem);
 }
 
+/* The groups give the number of SMs where the device does not. */
+static bool read_sm_groups(const json_t *value, struct gpu *gpu, struct problem *problem)
+{
+    size_t count = json_array_size(value);
+    bool ok = count > 0 && count <= GPU_MAX_SM_GROUPS;
+    int64_t total = 0, sms = 0;
+
+    if (!value)
+        return true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = fields_to_count(json_array_get(value, i), &sms) && sms > 0 &&
+             sms <= MAX_SM_COUNT - total;
+        total += ok ? sms : 0;
+        gpu->sm_groups.sms[i] = (int)sms;
+    }
+    if (!ok || (gpu->sm_count && total != gpu->sm_count))
+        return problem_invalid(problem, "sm_groups", value,
+                               SENTENCE("expected.sm_groups", NUMBER("max", GPU_MAX_SM_GROUPS)));
+    gpu->sm_groups.count = (int)count;
+    gpu->sm_count = (int)total;
+    return true;
+}
+
 static bool from_device(const json_t *device, struct gpu *gpu, struct problem *problem)
 {
     const json_t *version = fields_get(device, "compute_capability");
@@ -129,14 +153,15 @@ static bool from_device(const json_t *device, struct gpu *gpu, struct problem *p
                                PHRASE("expected.capability"));
     gpu_of_arch(gpu, arch_nearest(capability), 0);
     if (!fields_read_text(device, "name", 256, &name, problem) ||
-        !fields_read_count(device, "sm_count", 1, 65536, &sm_count, problem))
+        !fields_read_count(device, "sm_count", 1, MAX_SM_COUNT, &sm_count, problem))
         return false;
     if (name)
         utf8_clip(gpu->name, sizeof gpu->name, name);
     gpu->kind = GPU_DEVICE;
     gpu->capability = capability;
     gpu->sm_count = (int)sm_count;
-    return check_spelling(device, problem) && read_limits(device, &gpu->arch, problem);
+    return check_spelling(device, problem) && read_limits(device, &gpu->arch, problem) &&
+           read_sm_groups(fields_get(device, "sm_groups"), gpu, problem);
 }
 
 static bool from_device_text(const json_t *value, struct gpu *gpu, struct problem *problem)
@@ -283,8 +308,15 @@ json_t *gpu_to_json(const struct gpu *gpu)
         return json_string(gpu->name);
     if (gpu->device_index >= 0)
         return json_sprintf(DEVICE_PREFIX "%d", gpu->device_index);
-    return gpu_add_limits(json_pack("{s:s, s:o, s:o}", "name", gpu->name, "compute_capability",
-                                    gpu_capability_to_json(gpu->capability), "sm_count",
-                                    fields_integer_or_null(gpu->sm_count, 0)),
-                          &gpu->arch);
+    json_t *device =
+        gpu_add_limits(json_pack("{s:s, s:o, s:o}", "name", gpu->name, "compute_capability",
+                                 gpu_capability_to_json(gpu->capability), "sm_count",
+                                 fields_integer_or_null(gpu->sm_count, 0)),
+                       &gpu->arch);
+
+    /* Left out where unknown, since a share's id follows from this text. */
+    if (gpu->sm_groups.count > 0)
+        json_object_set_new(device, "sm_groups",
+                            fields_integers(gpu->sm_groups.sms, (size_t)gpu->sm_groups.count));
+    return device;
 }

@@ -10,8 +10,9 @@ struct device_finder {
     void *context;
 };
 
-/* A device object needs `compute_capability` alone. Its limits override the architecture's, and
- * its other members are ignored. Without `devices`, device:N is refused. */
+/* A device object needs `compute_capability` alone. Its limits override the architecture's,
+ * `sm_groups` is kept, and its other members are ignored. Without `devices`, device:N is refused.
+ */
 bool gpu_from_json(const json_t *value, const struct device_finder *devices, struct gpu *gpu,
                    struct problem *problem);
 

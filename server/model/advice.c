@@ -87,7 +87,8 @@ static void advise_full_sm(const struct adviser *adviser)
     }
 }
 
-/* Mends what has just one remedy: the grid, the parameters and a block beyond the GPU's limits. */
+/* Mends what has just one remedy: the grid, the cluster, the parameters and a block beyond the
+ * GPU's limits. */
 static struct launch within_limits(const struct gpu *gpu, struct launch launch)
 {
     const struct arch *arch = &gpu->arch;
@@ -101,6 +102,7 @@ static struct launch within_limits(const struct gpu *gpu, struct launch launch)
         launch_set_threads(&launch, min_of(launch.threads, most));
     launch.parameter_bytes = min_of(launch.parameter_bytes, arch->max_kernel_parameter_bytes);
     waves_fold_grid(arch, &launch);
+    waves_mend_cluster(gpu, &launch);
     return launch;
 }
 

@@ -4,11 +4,18 @@
 #include "model/arch.h"
 
 #define GPU_MAX_NAME_BYTES 128
+#define GPU_MAX_SM_GROUPS 64
 
 enum gpu_kind {
     GPU_ARCHITECTURE,
     GPU_CATALOGUE,
     GPU_DEVICE
+};
+
+/* The SMs in each group that a cluster must fit within. */
+struct sm_groups {
+    int count; /* 0 if unknown */
+    int sms[GPU_MAX_SM_GROUPS];
 };
 
 struct gpu {
@@ -19,6 +26,7 @@ struct gpu {
     char suffix;                   /* 'a' or 'f' of an architecture's name, else 0 */
     int sm_count;                  /* 0 if unknown */
     int device_index;              /* N of device:N, else -1 */
+    struct sm_groups sm_groups;    /* they add up to sm_count */
 };
 
 void gpu_of_arch(struct gpu *gpu, const struct arch *arch, char suffix);

@@ -1,5 +1,8 @@
 #include "model/occupancy.h"
 
+#include "model/clusters.h"
+#include "model/waves.h"
+
 /* 1.x keeps the launch's dimensions in each block's shared memory, ahead of the parameters. */
 #define SYSTEM_SHARED_BYTES 16
 
@@ -182,6 +185,18 @@ static void check_grid(const struct arch *arch, const struct launch *launch,
     check_dims(result, FAILURE_GRID_DIMENSION, launch->grid_dims, arch->max_grid_dims);
 }
 
+static void check_cluster(const struct gpu *gpu, const struct launch *launch,
+                          struct occupancy *result)
+{
+    if (launch->cluster <= 1)
+        return;
+    exceeds(result, gpu->arch.max_cluster_size ? FAILURE_CLUSTER_SIZE : FAILURE_NO_CLUSTERS,
+            launch->cluster, clusters_largest_size(gpu, waves_sm_count(gpu, launch)));
+    if (launch->grid != LAUNCH_UNSET)
+        exceeds(result, FAILURE_PARTIAL_CLUSTER, launch->grid,
+                launch->grid - launch->grid % launch->cluster);
+}
+
 static struct occupancy evaluate(const struct gpu *gpu, const struct launch *launch,
                                  enum failure_code skipped)
 {
@@ -199,6 +214,7 @@ static struct occupancy evaluate(const struct gpu *gpu, const struct launch *lau
     limits[RESOURCE_SHARED] = blocks_by_shared(gpu, launch, &result);
     limits[RESOURCE_BARRIERS] = blocks_by_barriers(arch, launch, &result);
     check_grid(arch, launch, &result);
+    check_cluster(gpu, launch, &result);
     if (launch->partitioned_caching)
         confine_to_halves(arch, &result);
     if (result.failure.code != FAILURE_NONE || skipped != FAILURE_NONE)

@@ -5,17 +5,29 @@ int64_t waves_sm_count(const struct gpu *gpu, const struct launch *launch)
     return launch->sm_count == LAUNCH_UNSET ? gpu->sm_count : launch->sm_count;
 }
 
+bool waves_are_clustered(const struct gpu *gpu, const struct launch *launch)
+{
+    return launch->cluster > 0 && gpu->arch.max_cluster_size > 0;
+}
+
 struct waves waves_of(const struct gpu *gpu, const struct launch *launch, int blocks_per_sm)
 {
     int64_t sm_count = waves_sm_count(gpu, launch), at_once = sm_count * blocks_per_sm;
     int64_t grid = launch->grid, longest = gpu->arch.max_grid_dims[0];
     struct waves waves = {at_once};
 
+    if (waves_are_clustered(gpu, launch)) {
+        waves.room = clusters_room(gpu, sm_count, launch->cluster, blocks_per_sm);
+        waves.blocks_at_once = at_once = waves.room.clusters * launch->cluster;
+    }
     if (grid == LAUNCH_UNSET)
         return waves;
     waves.count = div_ceil(grid, at_once);
     waves.last_wave_blocks = grid - (waves.count - 1) * at_once;
-    waves.idle_sms = max_of(0, sm_count - grid);
+    int64_t reachable = waves.room.sms ? waves.room.sms : sm_count;
+
+    waves.idle_sms = sm_count - min_of(grid, reachable);
+    waves.leaves_sms_idle = grid < reachable;
     if (waves.last_wave_blocks == at_once)
         return waves;
 
@@ -46,5 +58,20 @@ void waves_fold_grid(const struct arch *arch, struct launch *launch)
         dims[0] = min_of(div_ceil(blocks, dims[2] * dims[1]), INT64_MAX / (dims[2] * dims[1]));
         dims[0] = min_of(dims[0], limits[0]);
     }
+    launch->grid = dims[0] * dims[1] * dims[2];
+}
+
+void waves_mend_cluster(const struct gpu *gpu, struct launch *launch)
+{
+    int64_t largest = clusters_largest_size(gpu, waves_sm_count(gpu, launch));
+    int64_t *dims = launch->grid_dims;
+
+    if (launch->cluster > largest)
+        launch->cluster = min_of(largest, max_of(gpu->arch.max_cluster_size, 1));
+    if (launch->cluster <= 1 || launch->grid == LAUNCH_UNSET || launch->grid % launch->cluster == 0)
+        return;
+    dims[0] = round_up(dims[0], launch->cluster);
+    if (dims[0] > gpu->arch.max_grid_dims[0] || dims[0] > INT64_MAX / (dims[1] * dims[2]))
+        dims[0] -= launch->cluster;
     launch->grid = dims[0] * dims[1] * dims[2];
 }

@@ -164,6 +164,13 @@ static json_t *peers(const struct source *source)
 #define CU(attribute) CU_DEVICE_ATTRIBUTE_##attribute
 #define CAPABILITY CU(COMPUTE_CAPABILITY_MAJOR), CU(COMPUTE_CAPABILITY_MINOR)
 
+/* For a member that needs a context, which a listing then fills in. */
+static json_t *unknown(const struct source *source)
+{
+    (void)source;
+    return NULL;
+}
+
 static const struct member members[] = {
     {"index", ordinal, {0}},
     {"name", name, {0}},
@@ -227,6 +234,7 @@ static const struct member members[] = {
     {"compute_preemption", flag, {CU(COMPUTE_PREEMPTION_SUPPORTED)}},
     {"cooperative_launch", flag, {CU(COOPERATIVE_LAUNCH)}},
     {"cooperative_multi_device_launch", flag, {CU(COOPERATIVE_MULTI_DEVICE_LAUNCH)}},
+    {"sm_groups", unknown, {0}},
     {"cluster_launch", flag, {CU(CLUSTER_LAUNCH)}},
     {"compute_mode", compute_mode, {CU(COMPUTE_MODE)}},
 

@@ -1,9 +1,19 @@
 #include "worker/devices.h"
 
+#include "base/clock.h"
+#include "base/fields.h"
 #include "base/phrasebook.h"
+#include "contract/gpu_json.h"
 #include "contract/reason.h"
 #include "worker/device_attributes.h"
+#include "worker/sm_groups.h"
 #include "worker/versions.h"
+
+#include <cuda_runtime_api.h>
+#include <string.h>
+
+/* Each GPU's groups cost a context. After this long, a listing leaves the rest unknown. */
+#define SM_GROUPS_BUDGET_MS 2500
 
 /* Why probes cannot run; no code if they can. */
 struct reason {
@@ -63,8 +73,26 @@ static json_t *reason_to_json(const struct reason *reason)
                      phrasebook_values_to_json(&reason->sentence));
 }
 
+/* A context on a GPU in an exclusive mode would lock its owner out, so that GPU is left alone. */
+static json_t *sm_groups_to_json(const json_t *device, int index)
+{
+    const char *mode = json_string_value(json_object_get(device, "compute_mode"));
+    struct problem problem = {.language = language_english()};
+    struct gpu gpu;
+
+    if (!json_is_true(json_object_get(device, "cluster_launch")) || !mode ||
+        strcmp(mode, "default") != 0 || !gpu_from_json(device, NULL, &gpu, &problem) ||
+        cudaSetDevice(index) != cudaSuccess)
+        return json_null();
+    bool found = sm_groups_find(&gpu);
+
+    cudaDeviceReset(); /* frees this process's context before the next GPU gets one */
+    return found ? fields_integers(gpu.sm_groups.sms, (size_t)gpu.sm_groups.count) : json_null();
+}
+
 json_t *devices_list(void)
 {
+    int64_t deadline_ms = clock_now_ms() + SM_GROUPS_BUDGET_MS;
     struct driver driver;
     struct reason host = {0};
 
@@ -76,6 +104,10 @@ json_t *devices_list(void)
         struct reason reason = {0};
 
         reason_for_device(&driver, index, &reason);
+        json_object_set_new(device, "sm_groups",
+                            !reason.code && clock_now_ms() < deadline_ms
+                                ? sm_groups_to_json(device, index)
+                                : json_null());
         json_object_set_new(device, "unavailable", reason_to_json(&reason));
         json_array_append_new(devices, device);
         if (index == 0 || !reason.code) {

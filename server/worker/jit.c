@@ -15,6 +15,8 @@ static struct api {
     __typeof__(cuFuncSetCacheConfig) *prefer_cache;
     __typeof__(cuOccupancyMaxActiveBlocksPerMultiprocessor) *occupancy;
     __typeof__(cuLaunchKernel) *launch;
+    __typeof__(cuLaunchKernelEx) *launch_clusters;
+    __typeof__(cuOccupancyMaxActiveClusters) *clusters;
 } api;
 
 static const struct symbol symbols[] = {
@@ -26,6 +28,8 @@ static const struct symbol symbols[] = {
     {"cuFuncSetCacheConfig", offsetof(struct api, prefer_cache), false},
     {"cuOccupancyMaxActiveBlocksPerMultiprocessor", offsetof(struct api, occupancy), false},
     {"cuLaunchKernel", offsetof(struct api, launch), false},
+    {"cuLaunchKernelEx", offsetof(struct api, launch_clusters), true},
+    {"cuOccupancyMaxActiveClusters", offsetof(struct api, clusters), true},
     {0},
 };
 
@@ -87,11 +91,38 @@ cudaError_t jit_occupancy(const struct jit_kernel *kernel, const struct jit_shap
                                       shape->dynamic_shared);
 }
 
+static CUlaunchConfig in_clusters(const struct jit_shape *shape, CUlaunchAttribute *cluster)
+{
+    const unsigned *dims = shape->block_dims;
+
+    *cluster = (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                                   .value.clusterDim = {shape->cluster, 1, 1}};
+    return (CUlaunchConfig){shape->blocks,         1,    1,       dims[0], dims[1], dims[2],
+                            shape->dynamic_shared, NULL, cluster, 1};
+}
+
+cudaError_t jit_clusters(const struct jit_kernel *kernel, const struct jit_shape *shape, int *held)
+{
+    CUlaunchAttribute cluster;
+    CUlaunchConfig config = in_clusters(shape, &cluster);
+
+    return api.clusters ? (cudaError_t)api.clusters(held, kernel->function, &config)
+                        : cudaErrorInsufficientDriver;
+}
+
 cudaError_t jit_launch(const struct jit_kernel *kernel, const struct jit_shape *shape,
                        void **arguments)
 {
     const unsigned *dims = shape->block_dims;
 
+    if (shape->cluster) {
+        CUlaunchAttribute cluster;
+        CUlaunchConfig config = in_clusters(shape, &cluster);
+
+        return api.launch_clusters
+                   ? (cudaError_t)api.launch_clusters(&config, kernel->function, arguments, NULL)
+                   : cudaErrorInsufficientDriver;
+    }
     return (cudaError_t)api.launch(kernel->function, shape->blocks, 1, 1, dims[0], dims[1], dims[2],
                                    shape->dynamic_shared, NULL, arguments, NULL);
 }

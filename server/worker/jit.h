@@ -26,10 +26,13 @@ struct jit_shape {
     unsigned blocks;
     unsigned block_dims[3];
     unsigned dynamic_shared;
+    unsigned cluster; /* blocks in a cluster, or 0 */
 };
 
 /* What cudaOccupancyMaxActiveBlocksPerMultiprocessor answers. */
 cudaError_t jit_occupancy(const struct jit_kernel *kernel, const struct jit_shape *shape,
                           int *blocks_per_sm);
+/* What cudaOccupancyMaxActiveClusters answers. */
+cudaError_t jit_clusters(const struct jit_kernel *kernel, const struct jit_shape *shape, int *held);
 cudaError_t jit_launch(const struct jit_kernel *kernel, const struct jit_shape *shape,
                        void **arguments);

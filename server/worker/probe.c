@@ -42,7 +42,7 @@ static bool fail(const struct probe *probe, const char *code, const char *error,
 bool probe_is_refusal(cudaError_t status)
 {
     return status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration ||
-           status == cudaErrorLaunchOutOfResources;
+           status == cudaErrorLaunchOutOfResources || status == cudaErrorInvalidClusterSize;
 }
 
 bool probe_check(const struct probe *probe, cudaError_t status)

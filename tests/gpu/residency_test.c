@@ -129,6 +129,41 @@ static void clusters_are_held_as_the_runtime_predicts(void **state)
     assert_true(json_equal(document_at(lines, "0.values"), document_at(lines, "1.values")));
 }
 
+static void a_launch_in_clusters_is_held_as_the_groups_predict(void **state)
+{
+    static const char *const launches[] = {
+        "cluster=8 dynamic_shared=90K",
+        "cluster=3 dynamic_shared=40K",
+        "cluster=2 threads=32",
+        "cluster=8 threads=128",
+    };
+
+    (void)state;
+    const json_t *device = worker_require_gpu();
+
+    if (!json_is_true(document_at(device, "cluster_launch")))
+        skip();
+    assert_true(json_is_array(document_at(device, "sm_groups")));
+    for (size_t i = 0; i < sizeof launches / sizeof *launches; i++) {
+        const json_t *run = confirmed(launches[i]);
+        double measured = document_number(run, "figures.clusters_measured");
+
+        assert_int_equal(document_number(run, "figures.clusters_predicted"), measured);
+        assert_int_equal(document_number(run, "figures.clusters_runtime_api"), measured);
+    }
+    assert_int_equal(
+        document_number(confirmed("cluster=2 threads=32"), "figures.clustered_blocks_per_sm"), 8);
+    int held =
+        (int)document_number(confirmed("cluster=8 threads=1024"), "figures.clusters_measured");
+    const json_t *run =
+        worker_ask(0, "run residency cluster=8 threads=1024 grid=%d", 8 * (held + 1));
+
+    document_says(run, "verdict", "ran in 2 waves");
+    document_says(run, "verdict", "with 8 in the last");
+    assert_refused(worker_ask(0, "run residency cluster=17"));
+    assert_refused(worker_ask(0, "run residency cluster=2147483647"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +174,7 @@ int main(void)
         cmocka_unit_test(a_stand_in_that_differs_is_owned_up_to),
         cmocka_unit_test(one_block_past_a_full_wave_starts_another),
         cmocka_unit_test(clusters_are_held_as_the_runtime_predicts),
+        cmocka_unit_test(a_launch_in_clusters_is_held_as_the_groups_predict),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

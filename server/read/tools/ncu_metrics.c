@@ -44,6 +44,7 @@ static const struct {
     [METRIC_CACHE_PREFERENCE] = {"Function Cache Configuration", "launch__func_cache_config",
                                  DEMAND(KIND_PREFERENCE, PREFER_NONE, PREFER_EQUAL)},
     [METRIC_BARRIERS] = {NULL, "launch__barrier_count", DEMAND(KIND_COUNT, 0, INT32_MAX)},
+    [METRIC_CLUSTER] = {"Cluster Size", "launch__cluster_size", DEMAND(KIND_COUNT, 0, INT32_MAX)},
     [METRIC_SM_COUNT] = {"# SMs", "launch__sm_count", DEMAND(KIND_COUNT, 1, MAX_SM_COUNT)},
     [METRIC_DEVICE_SM_COUNT] = {NULL, "device__attribute_multiprocessor_count",
                                 DEMAND(KIND_COUNT, 1, MAX_SM_COUNT)},
@@ -72,7 +73,7 @@ static const struct {
     {"byte", 1},        {"bytes", 1},    {"B", 1},      {"Kbyte", 1000}, {"KB", 1000},
     {"Mbyte", 1000000}, {"MB", 1000000}, {"KiB", KIB},  {"Kibyte", KIB}, {"MiB", MIB},
     {"Mibyte", MIB},    {"register"},    {"registers"}, {"block"},       {"blocks"},
-    {"thread"},         {"SM"},          {"%"},
+    {"thread"},         {"cluster"},     {"SM"},        {"%"},
 };
 
 static const char *const preferences[] = {[PREFER_NONE] = "PreferNone",

@@ -12,6 +12,7 @@ enum metric {
     METRIC_SHARED_CAPACITY,
     METRIC_CACHE_PREFERENCE,
     METRIC_BARRIERS,
+    METRIC_CLUSTER, /* 0 for a launch without clusters */
     METRIC_SM_COUNT,
     METRIC_DEVICE_SM_COUNT, /* a launch may have been given fewer */
     METRIC_MAJOR,

@@ -112,6 +112,8 @@ static struct kernel kernel_of(struct paste *paste, const struct record *record)
     kernel.launch.registers = value_of(record, METRIC_REGISTERS);
     kernel.launch.cache_preference = value_of(record, METRIC_CACHE_PREFERENCE);
     kernel.launch.barriers = value_of(record, METRIC_BARRIERS);
+    if (value_of(record, METRIC_CLUSTER) > 0)
+        kernel.launch.cluster = value_of(record, METRIC_CLUSTER);
     kernel.launch.sm_count = value_of(record, METRIC_SM_COUNT);
     if (kernel.launch.sm_count == KERNEL_UNKNOWN)
         kernel.launch.sm_count = value_of(record, METRIC_DEVICE_SM_COUNT);

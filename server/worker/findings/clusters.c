@@ -68,3 +68,21 @@ void clusters_report(const struct clusters *clusters, struct result *result)
                                 NUMBER("size", worst), NUMBER("held", clusters->held[worst - 1]),
                                 NUMBER("idle", idle_sms(clusters, worst))));
 }
+
+void clusters_report_launch(const struct cluster_launch *launch, struct result *result)
+{
+    if (launch->size == 0)
+        return;
+    const char *key = launch->measured == launch->predicted ? "finding.clusters.confirmed"
+                      : launch->has_groups                  ? "finding.clusters.differs"
+                                                            : "finding.clusters.no_groups";
+
+    result_add_figure(result, "clusters_predicted", launch->predicted, UNIT_COUNT);
+    result_add_figure(result, "clusters_runtime_api", launch->runtime_api, UNIT_COUNT);
+    result_add_figure(result, "clusters_measured", launch->measured, UNIT_COUNT);
+    result_add_figure(result, "clustered_blocks_per_sm", launch->blocks_per_sm, UNIT_BLOCKS);
+    result_say(result,
+               SENTENCE(key, NUMBER("size", launch->size), NUMBER("measured", launch->measured),
+                        NUMBER("predicted", launch->predicted),
+                        NUMBER("blocks", launch->blocks_per_sm)));
+}

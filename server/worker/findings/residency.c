@@ -172,6 +172,7 @@ void residency_report(const struct gpu *gpu, const struct residency *residency,
     } else {
         plot_sms(residency, result);
         say_count(gpu, residency, &counts, result);
+        clusters_report_launch(&residency->cluster_launch, result);
     }
     say_differences(residency, &counts, result);
     timeline_report(&residency->timeline, result);

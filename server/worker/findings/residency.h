@@ -18,6 +18,7 @@ struct residency {
     int moved_blocks;                /* that ended on another SM than they began on */
     struct timeline timeline;
     struct clusters clusters;
+    struct cluster_launch cluster_launch;
 };
 
 /* The most blocks that any SM held at once. */

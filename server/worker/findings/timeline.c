@@ -22,6 +22,8 @@ struct drawing {
 
 static int64_t blocks_at_once(const struct timeline *timeline)
 {
+    if (timeline->cluster)
+        return (int64_t)timeline->cluster * timeline->clusters_at_once;
     return (int64_t)timeline->sm_count * timeline->blocks_per_sm;
 }
 
@@ -72,8 +74,15 @@ static int rows_per_sm(const struct timeline *timeline, const struct survey *sur
     return (int)min_of(min_of(timeline->blocks_per_sm, survey->most_blocks), TIMELINE_MAX_ROWS);
 }
 
+/* A later cluster may land on SMs that stood idle, so its wave is told by when it started. */
+static int wave_by_time(const struct timeline_block *block, double origin_us)
+{
+    return (int)lround((block->start_us - origin_us) / fmax(block->end_us - block->start_us, 1));
+}
+
 /* Each block goes to the row that fell free first, and its turn in that row is its wave. */
-static void draw_sm(const struct sm_blocks *sm, int rows, double origin_us, struct drawing *drawing)
+static void draw_sm(const struct timeline *timeline, const struct sm_blocks *sm, int rows,
+                    double origin_us, struct drawing *drawing)
 {
     double free_from[TIMELINE_MAX_ROWS] = {0};
     int turns[TIMELINE_MAX_ROWS] = {0};
@@ -86,8 +95,9 @@ static void draw_sm(const struct sm_blocks *sm, int rows, double origin_us, stru
             if (free_from[other] < free_from[row])
                 row = other;
         free_from[row] = block->end_us - origin_us;
-        drawing->spans[drawing->count++] = (struct span){
-            drawing->sms * rows + row, block->start_us - origin_us, free_from[row], turns[row]++};
+        drawing->spans[drawing->count++] =
+            (struct span){drawing->sms * rows + row, block->start_us - origin_us, free_from[row],
+                          timeline->cluster ? wave_by_time(block, origin_us) : turns[row]++};
     }
     drawing->sms++;
 }
@@ -102,10 +112,26 @@ static void draw(const struct timeline *timeline, const struct survey *survey,
 
     for (struct sm_blocks sm = {0}; next_sm(timeline, &sm); index++)
         if (index * shown % used < shown)
-            draw_sm(&sm, rows, survey->origin_us, drawing);
+            draw_sm(timeline, &sm, rows, survey->origin_us, drawing);
 }
 
-/* A block's wave is told by how many its SM had taken before it. */
+static int64_t count_waves_by_time(const struct timeline *timeline, double origin_us, int64_t *last)
+{
+    int latest = -1;
+
+    for (size_t i = 0; i < timeline->count; i++) {
+        int wave = wave_by_time(&timeline->blocks[i], origin_us);
+
+        if (wave > latest) {
+            latest = wave;
+            *last = 0;
+        }
+        *last += wave == latest;
+    }
+    return latest + 1;
+}
+
+/* Without clusters, a block's wave is told by how many its SM had taken before it. */
 static void say_waves(const struct timeline *timeline, const struct survey *survey,
                       struct result *result)
 {
@@ -115,6 +141,8 @@ static void say_waves(const struct timeline *timeline, const struct survey *surv
 
     for (struct sm_blocks sm = {0}; next_sm(timeline, &sm);)
         last += max_of(sm.end - sm.first - (waves - 1) * timeline->blocks_per_sm, 0);
+    if (timeline->cluster)
+        waves = count_waves_by_time(timeline, survey->origin_us, &last);
     if (follows_grid(timeline))
         key = waves == 1 ? "finding.timeline.one_wave" : "finding.timeline.grid";
     result_say(result,

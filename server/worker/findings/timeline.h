@@ -20,6 +20,7 @@ struct timeline {
     size_t count;
     struct timeline_block *blocks; /* the caller's; NULL if there is no timeline */
     const char *error;             /* why its launch failed, as a constant; NULL if it did not */
+    int cluster, clusters_at_once; /* 0 unless the launch is in clusters */
 };
 
 /* How many blocks to launch: the grid if it is small enough, else two and a half waves. */

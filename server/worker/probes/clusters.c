@@ -6,40 +6,49 @@
 #define HOLD_CYCLES 100000
 
 /* A block with all the shared memory that it may have keeps its SM to itself. */
-static cudaLaunchConfig_t one_block_per_sm(const struct probe *probe, unsigned blocks)
+static size_t whole_sm_bytes(const struct probe *probe)
 {
-    return (cudaLaunchConfig_t){
-        .gridDim = {blocks, 1, 1},
-        .blockDim = {1, 1, 1},
-        .dynamicSmemBytes = (size_t)probe_device_number(probe, "max_shared_per_block_optin"),
-    };
+    return (size_t)probe_device_number(probe, "max_shared_per_block_optin");
 }
 
-static bool find_largest_size(const struct probe *probe, int *size)
+static cudaLaunchAttribute cluster_of(unsigned size)
 {
-    cudaLaunchConfig_t config = one_block_per_sm(probe, CLUSTERS_MAX_SIZE);
+    return (cudaLaunchAttribute){.id = cudaLaunchAttributeClusterDimension,
+                                 .val.clusterDim = {size, 1, 1}};
+}
 
-    return probe_check(probe, cudaFuncSetAttribute(clusters_kernel,
-                                                   cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                                   (int)config.dynamicSmemBytes)) &&
-           probe_check(probe,
-                       cudaFuncSetAttribute(clusters_kernel,
-                                            cudaFuncAttributeNonPortableClusterSizeAllowed, 1)) &&
-           probe_check(probe, cudaOccupancyMaxPotentialClusterSize(size, clusters_kernel, &config));
+cudaError_t clusters_prepare(size_t shared_bytes, int *largest_size)
+{
+    cudaLaunchConfig_t config = {{CLUSTERS_MAX_SIZE, 1, 1}, {1, 1, 1}, shared_bytes};
+    cudaError_t status = cudaFuncSetAttribute(
+        clusters_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)shared_bytes);
+
+    if (status == cudaSuccess)
+        status = cudaFuncSetAttribute(clusters_kernel,
+                                      cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
+    if (status == cudaSuccess)
+        status = cudaOccupancyMaxPotentialClusterSize(largest_size, clusters_kernel, &config);
+    return status;
+}
+
+cudaError_t clusters_ask_runtime(unsigned size, size_t shared_bytes, int *held)
+{
+    cudaLaunchAttribute cluster = cluster_of(size);
+    cudaLaunchConfig_t config = {{size, 1, 1}, {1, 1, 1}, shared_bytes, NULL, &cluster, 1};
+
+    return cudaOccupancyMaxActiveClusters(held, clusters_kernel, &config);
 }
 
 static bool count_size(const struct probe *probe, struct cluster_job job, struct clusters *clusters)
 {
     unsigned launched = (unsigned)probe->gpu->sm_count / job.size + 1;
-    cudaLaunchConfig_t config = one_block_per_sm(probe, launched * job.size);
+    cudaLaunchAttribute cluster = cluster_of(job.size);
+    cudaLaunchConfig_t config = {
+        {launched * job.size, 1, 1}, {1, 1, 1}, whole_sm_bytes(probe), NULL, &cluster, 1};
     struct cluster_counters counters;
     int runtime_api = 0;
 
-    config.attrs = &(cudaLaunchAttribute){.id = cudaLaunchAttributeClusterDimension,
-                                          .val.clusterDim = {job.size, 1, 1}};
-    config.numAttrs = 1;
-    if (!probe_check(probe,
-                     cudaOccupancyMaxActiveClusters(&runtime_api, clusters_kernel, &config)) ||
+    if (!probe_check(probe, clusters_ask_runtime(job.size, whole_sm_bytes(probe), &runtime_api)) ||
         !probe_check(probe, cudaMemset(job.counters, 0, sizeof counters)) ||
         !probe_check(probe, cudaLaunchKernelExC(&config, clusters_kernel, (void *[]){&job})) ||
         !probe_fetch(probe, &counters, job.counters, sizeof counters))
@@ -59,7 +68,7 @@ void clusters_count(const struct probe *probe, struct clusters *clusters)
     if (!probe_device_flag(probe, "cluster_launch"))
         return;
 
-    bool ok = find_largest_size(&optional, &largest) &&
+    bool ok = probe_check(&optional, clusters_prepare(whole_sm_bytes(probe), &largest)) &&
               probe_check(&optional, cudaMalloc((void **)&job.counters, sizeof *job.counters));
 
     for (job.size = 1; ok && job.size <= min_of(largest, CLUSTERS_MAX_SIZE); job.size++)

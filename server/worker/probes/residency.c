@@ -1,10 +1,12 @@
 /* Counts the blocks of a launch that an SM really holds at once, and when each one runs. */
 #include "worker/findings/residency.h"
 #include "contract/launch_json.h"
+#include "model/waves.h"
 #include "worker/jit.h"
 #include "worker/probe.h"
 #include "worker/probes/clusters.h"
 #include "worker/probes/residency_kernel.h"
+#include "worker/sm_groups.h"
 
 #include <stdlib.h>
 
@@ -28,6 +30,7 @@ static struct launch buildable(const struct gpu *gpu, struct launch launch)
 {
     launch.registers = min_of(launch.registers, gpu->arch.max_registers_per_thread);
     launch.grid = LAUNCH_UNSET;
+    launch.sm_count = LAUNCH_UNSET;
     launch.parameter_bytes = 0;
     launch.partitioned_caching = false;
     return launch;
@@ -104,6 +107,9 @@ static cudaError_t configure(const struct gpu *gpu, const struct jit_kernel *ker
         launch->static_shared + shape->dynamic_shared > gpu->arch.max_shared_per_block)
         status = jit_set(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                          (int)shape->dynamic_shared);
+    if (status == cudaSuccess && waves_are_clustered(gpu, launch) &&
+        launch->cluster > gpu->arch.max_cluster_size)
+        status = jit_set(kernel, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
     return status;
 }
 
@@ -176,6 +182,51 @@ static bool count_blocks(const struct probe *probe, const struct jit_kernel *ker
     return true;
 }
 
+/* The first wave: the clusters that had started when the first block ended. */
+static int first_wave_clusters(const struct residency_block *blocks, const struct jit_shape *shape)
+{
+    uint32_t first_end_ns = blocks[0].end_ns;
+    int count = 0;
+
+    for (unsigned block = 0; block < shape->blocks; block++)
+        if ((int32_t)(blocks[block].end_ns - first_end_ns) < 0)
+            first_end_ns = blocks[block].end_ns;
+    for (unsigned block = 0; block < shape->blocks; block += shape->cluster)
+        count += (int32_t)(blocks[block].start_ns - first_end_ns) < 0;
+    return count;
+}
+
+static void predict_clusters(struct gpu gpu, const struct launch *launch,
+                             struct cluster_launch *counts)
+{
+    counts->has_groups = sm_groups_find(&gpu);
+    counts->predicted = (int)clusters_room(&gpu, gpu.sm_count, counts->size,
+                                           occupancy_of(&gpu, launch).blocks_per_sm)
+                            .clusters;
+}
+
+static bool count_clusters(const struct probe *probe, const struct jit_kernel *kernel,
+                           struct jit_shape shape, struct residency *residency)
+{
+    struct cluster_launch *counts = &residency->cluster_launch;
+
+    /* A size that every GPU refuses stands for all larger ones, and keeps the grid small. */
+    shape.cluster = (unsigned)min_of(residency->built.cluster, CLUSTERS_MAX_SIZE + 1);
+    shape.blocks = (unsigned)round_up(shape.blocks, shape.cluster);
+
+    struct residency_counters *counters = run_blocks(probe, kernel, &shape, residency);
+
+    if (!counters)
+        return residency->refusal != NULL;
+    counts->size = (int)shape.cluster;
+    counts->measured = first_wave_clusters(counters->blocks, &shape);
+    for (int slot = 0; slot < RESIDENCY_KERNEL_SM_SLOTS; slot++)
+        counts->blocks_per_sm = (int)max_of(counts->blocks_per_sm, counters->peak[slot]);
+    free(counters);
+    predict_clusters(*probe->gpu, &residency->built, counts);
+    return probe_check(probe, jit_clusters(kernel, &shape, &counts->runtime_api));
+}
+
 /* Times count from the first block's start, so that the timer may wrap. */
 static bool read_timeline(const struct residency_block *blocks, struct timeline *timeline)
 {
@@ -197,7 +248,14 @@ static void trace_blocks(const struct probe *probe, const struct jit_kernel *ker
 
     *timeline = (struct timeline){residency->asked.grid, residency->sm_count,
                                   residency_measured(residency)};
-    timeline->count = timeline_blocks_to_launch(timeline);
+    if (residency->cluster_launch.size > 0) {
+        timeline->cluster = residency->cluster_launch.size;
+        timeline->clusters_at_once = residency->cluster_launch.measured;
+        timeline->blocks_per_sm = residency->cluster_launch.blocks_per_sm;
+    }
+    timeline->count = (size_t)round_up((int64_t)timeline_blocks_to_launch(timeline),
+                                       max_of(timeline->cluster, 1));
+    shape.cluster = (unsigned)timeline->cluster;
     shape.blocks = (unsigned)timeline->count;
 
     struct residency_counters *counters = run_blocks(&optional, kernel, &shape, residency);
@@ -214,6 +272,10 @@ static bool try_launch(const struct probe *probe, const struct jit_kernel *kerne
 
     if (!check_launch(probe, residency, configure(probe->gpu, kernel, &residency->built, &shape)) ||
         !check_launch(probe, residency, jit_occupancy(kernel, &shape, &residency->runtime_api)))
+        return false;
+    if (!residency->refusal &&
+        (residency->built.cluster > 1 || waves_are_clustered(probe->gpu, &residency->built)) &&
+        !count_clusters(probe, kernel, shape, residency))
         return false;
     if (!residency->refusal && !count_blocks(probe, kernel, &shape, residency))
         return false;

@@ -13,11 +13,13 @@ function tile(title, value, detail) {
 }
 
 /** @param {Api.Analysis} analysis */
-function residentTile({ result: { blocks_per_sm: blocks }, waves }) {
+function residentTile({ result: { blocks_per_sm: blocks }, launch, waves }) {
   const title = 'page.waves.resident';
   if (!blocks) return tile(title, quantity(0, 'blocks'), say('page.waves.resident.none'));
   if (!waves) return tile(title, say('page.waves.resident.each', { n: blocks }), null);
-  const how = say('page.waves.resident.how', { blocks, n: waves.sm_count });
+  const how = waves.clusters_at_once
+    ? say('page.waves.clusters.how', { n: waves.clusters_at_once, size: launch.cluster ?? 1 })
+    : say('page.waves.resident.how', { blocks, n: waves.sm_count });
   return tile(title, quantity(waves.blocks_at_once, 'blocks'), how);
 }
 
@@ -94,7 +96,9 @@ export function createWaves(edit, focus) {
       html(
         'small',
         {},
-        waves?.count === 1 && html('p', {}, waves.detail),
+        waves &&
+          (waves.count === 1 || waves.clusters_at_once !== null) &&
+          html('p', {}, waves.detail),
         html('p', {}, say('page.waves.limits', { dims: quantity(gpu.max_grid_dims) })),
       ),
     );
