@@ -31,7 +31,7 @@ static double find_small_grid(const struct launch_facts *facts, struct text *mes
 {
     double idle = (double)facts->waves.idle_sms / (double)facts->sm_count;
 
-    if (idle < MIN_IDLE_SMS)
+    if (!facts->waves.leaves_sms_idle || idle < MIN_IDLE_SMS)
         return 0;
     language_say(facts->language,
                  SENTENCE("finding.small_grid", NUMBER("share", facts->time_share),

@@ -27,16 +27,21 @@ json_t *describe_number(const struct describer *d, double number, const char *un
 
 json_t *describe_value(const struct describer *d, const json_t *value, const char *unit)
 {
-    struct text text = {0};
-
     if (json_is_number(value))
         return describe_number(d, json_number_value(value), unit);
     if (json_is_boolean(value))
         return describe_phrase(d, json_is_true(value) ? "report.yes" : "report.no");
     if (json_is_string(value))
         return json_copy((json_t *)value);
+    return describe_numbers(value, " × ");
+}
+
+json_t *describe_numbers(const json_t *value, const char *separator)
+{
+    struct text text = {0};
+
     for (size_t i = 0; i < json_array_size(value); i++) {
-        text_add(&text, i ? " × " : "");
+        text_add(&text, i ? separator : "");
         number_add(&text, json_number_value(json_array_get(value, i)), 0, true);
     }
     text_add(&text, text.size ? "" : "–");

@@ -26,6 +26,9 @@ json_t *describe_say(const struct describer *d, const struct sentence *sentence)
 json_t *describe_phrase(const struct describer *d, const char *key);
 json_t *describe_number(const struct describer *d, double number, const char *unit);
 json_t *describe_value(const struct describer *d, const json_t *value, const char *unit);
+
+/* An array of numbers, or a dash if it is empty. */
+json_t *describe_numbers(const json_t *value, const char *separator);
 json_t *describe_percent(double share);
 
 void describe_set(const struct describer *d, const char *member, json_t *value);

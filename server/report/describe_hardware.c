@@ -59,7 +59,9 @@ static void add_property(const struct describer *d, const json_t *device,
 
     if (!value)
         return;
-    json_t *label = property_label(d, row->name), *text = describe_value(d, value, row->unit);
+    json_t *label = property_label(d, row->name), *text = strcmp(row->name, "sm_groups") == 0
+                                                              ? describe_numbers(value, ", ")
+                                                              : describe_value(d, value, row->unit);
 
     describe_row(
         d,

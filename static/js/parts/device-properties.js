@@ -18,16 +18,16 @@ export function filterGroups(groups, wanted) {
 }
 
 /**
- * The one list that is not a shape.
- * @param {unknown} indices
+ * A list that is not a shape.
+ * @param {unknown} items
  */
-function peers(indices) {
-  return Array.isArray(indices) ? indices.join(', ') || say('page.devices.no_peers') : indices;
+function listed(items) {
+  return Array.isArray(items) ? items.join(', ') || say('page.devices.no_peers') : items;
 }
 
 /** @param {Properties} device @param {Api.Property} property @param {Child} [extra] */
 function entry(device, { name, label, unit, meaning }, extra) {
-  const value = name === 'peer_access' ? peers(device[name]) : device[name];
+  const value = ['peer_access', 'sm_groups'].includes(name) ? listed(device[name]) : device[name];
   const exact =
     unit === 'bytes' &&
     typeof value === 'number' &&

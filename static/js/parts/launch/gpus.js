@@ -6,6 +6,7 @@ const GPU_MEMBERS = [
   'name',
   'compute_capability',
   'sm_count',
+  'sm_groups',
   'max_threads_per_block',
   'max_threads_per_sm',
   'max_blocks_per_sm',
