@@ -8,7 +8,7 @@ const pageTest = usePage({ worker: 'none' });
 const launch = (name, registers, grid, median_ns) => ({
   name,
   source: 'recording',
-  launch: { gpu: 'sm_90', sm_count: 132, threads: 256, registers, grid },
+  launch: { gpu: 'sm_90', sm_count: 132, threads: 256, registers, grid, cluster: 2 },
   launches: 100,
   median_ns,
   gpu_time_ns: 100 * median_ns,
@@ -25,7 +25,7 @@ const recording = (...kernels) =>
 async function showsRecording(page) {
   await sees(page, 'GPU memory peaked at 1 GiB');
   await row(page, /Host to GPU pinned 2 47.7 MiB 1 ms 50 GB\/s/);
-  await row(page, /blur 75% 3 ms 100 30 µs sm_90 64 .* 256 1,056 2 50%/);
+  await row(page, /blur 75% 3 ms 100 30 µs sm_90 64 .* 256 1,056 clusters of 2 2 .*50%/);
   assert.deepEqual(await names(page), ['blur', '<b>tiny']);
   assert.deepEqual(await page.locator('.time-findings a').allTextContents(), ['<b>tiny']);
 }
@@ -42,7 +42,10 @@ pageTest('a recording is drawn, opened, compared and shared', async ({ page, ope
   await slider(page, 'Where the time went').press('ArrowRight');
   await page.keyboard.press('Enter');
   await showsOccupancy(page, '100%');
-  assert.deepEqual([param(page, 'grid'), param(page, 'sm_count')], ['4', '132']);
+  assert.deepEqual(
+    ['grid', 'cluster', 'sm_count'].map((name) => param(page, name)),
+    ['4', '2', '132'],
+  );
   await page.goBack();
 
   await paste(page, recording(launch('blur', 32, 1056, 15_000)), /^Compare with/);
