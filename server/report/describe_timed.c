@@ -1,14 +1,10 @@
 /* Where the time of a recording or trace went. */
 #include "base/json_text.h"
 #include "base/task.h"
-#include "base/utf8.h"
-#include "read/kernel_pattern.h"
 #include "report/describe.h"
 #include "report/time_text.h"
 
 #include <stdlib.h>
-
-#define NAME_BYTES 120
 
 static int longest_first(const void *left, const void *right)
 {
@@ -19,18 +15,9 @@ static int longest_first(const void *left, const void *right)
                            : strcmp(text_at(*a, "name"), text_at(*b, "name"));
 }
 
-/* A framework's kernels have names of a thousand characters. */
 static json_t *name_of(const json_t *kernel)
 {
-    const char *name = text_at(kernel, "display_name");
-    char clipped[NAME_BYTES];
-    struct text text = {0};
-
-    name += text_starts_with(name, "void ") ? strlen("void ") : 0;
-    text_add_bytes(&text, name, kernel_size_without_parameters(name));
-    utf8_clip(clipped, sizeof clipped, text_string(&text));
-    text_free(&text);
-    return json_string(clipped);
+    return time_text_name(text_at(kernel, "display_name"));
 }
 
 static json_t *time_of(const struct describer *d, const json_t *nanoseconds)

@@ -2,7 +2,6 @@
 
 #include "answer/findings.h"
 #include "base/task.h"
-#include "base/utf8.h"
 #include "read/demangle.h"
 #include "report/kernel_columns.h"
 #include "report/kernel_table.h"
@@ -13,7 +12,6 @@
 
 #define ROWS 20
 #define CURVE_WIDTH 32
-#define NAME_BYTES_IN_A_FINDING 100
 
 struct timed_listing {
     const struct sheet *sheet;
@@ -77,16 +75,16 @@ static void add_findings(const struct timed_listing *l)
         sheet_say_heading(l->sheet, TONE_WARNING, PHRASE("timed.findings"));
     json_array_foreach (findings, i, finding) {
         struct kernel *kernel = &l->paste->kernels[(size_t)number_at(finding, "kernel")];
-        char clipped[NAME_BYTES_IN_A_FINDING];
-        struct text name = {0};
 
         demangle_some(l->paste, &kernel, 1);
-        kernel_columns[0].add(&(struct cell){language, kernel, .out = &name});
-        utf8_clip(clipped, sizeof clipped, text_string(&name));
+        const char *full_name = kernel->display_name ? kernel->display_name : kernel->name;
+        json_t *name = time_text_name(
+            full_name ? full_name : language_template(language, "page.origin.unnamed"));
+
         add_item(l->sheet,
-                 language_say_json(language, SENTENCE("format.pair", TEXT("label", clipped),
+                 language_say_json(language, SENTENCE("format.pair", TEXT("label", string_of(name)),
                                                       TEXT("value", text_at(finding, "message")))));
-        text_free(&name);
+        json_decref(name);
     }
     json_decref(findings);
 }
