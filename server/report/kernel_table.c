@@ -46,13 +46,13 @@ static json_t *add_row(json_t *rows, const struct language *language, const stru
 json_t *kernel_table_add_row(json_t *rows, const struct language *language,
                              const struct kernel *before, const struct kernel *after)
 {
-    return add_row(rows, language, before, after, 0);
+    return before || after ? add_row(rows, language, before, after, 0) : NULL;
 }
 
 json_t *kernel_table_add_timed_row(json_t *rows, const struct language *language,
                                    const struct kernel *kernel, double total_ns)
 {
-    return add_row(rows, language, NULL, kernel, total_ns);
+    return kernel ? add_row(rows, language, NULL, kernel, total_ns) : NULL;
 }
 
 void kernel_table_write(const struct sheet *sheet, json_t *rows)

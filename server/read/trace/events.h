@@ -25,8 +25,8 @@ struct trace_sums {
 };
 
 /* Each takes the text of one object. */
-void trace_add_event(struct trace_sums *sums, const struct text *event);
-void trace_add_device(struct trace_sums *sums, const struct text *properties);
+void trace_add_event(struct trace_sums *sums, const struct text *text);
+void trace_add_device(struct trace_sums *sums, const struct text *text);
 
 /* Completes the paste's kernels, adds the copies and memory, and frees the sums. */
 void trace_finish(struct trace_sums *sums);
