@@ -98,11 +98,13 @@ static bool has_other_figures(const struct kernel *before, const struct kernel *
            differ(before->stack_bytes, after->stack_bytes);
 }
 
-/* Spills go to the stack, so a stack that did not grow holds no more of them. */
+/* Spills go to the stack, so a stack that did not grow holds no more of them. No recording shows
+ * them, but its times already hold what they cost. */
 static bool may_spill_more(const struct kernel *before, const struct kernel *after,
                            struct spills spills)
 {
-    if (spills.after == 0 || (spills.before != KERNEL_UNKNOWN && spills.after != KERNEL_UNKNOWN))
+    if (change_time_ratio(before, after) > 0 || spills.after == 0 ||
+        (spills.before != KERNEL_UNKNOWN && spills.after != KERNEL_UNKNOWN))
         return false;
     return after->stack_bytes > before->stack_bytes ||
            (after->stack_bytes == KERNEL_UNKNOWN &&

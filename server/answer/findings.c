@@ -1,6 +1,6 @@
 #include "answer/findings.h"
 
-#include "answer/kernels.h"
+#include "answer/verdict.h"
 #include "base/json_text.h"
 #include "model/waves.h"
 

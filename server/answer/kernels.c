@@ -12,43 +12,6 @@
 #include "read/kernel_json.h"
 #include "read/sources.h"
 
-void kernel_say_next_block(const struct language *language, const struct verdict *verdict,
-                           struct text *out)
-{
-    const struct launch *from = &verdict->scenario.launch, *to = &verdict->next_launch;
-    const struct {
-        int64_t saved;
-        const char *key;
-    } cuts[] = {
-        {from->registers - to->registers, "kernels.fewer_registers"},
-        {from->static_shared + launch_dynamic_bytes(from) - to->static_shared -
-             launch_dynamic_bytes(to),
-         "kernels.fewer_bytes"},
-        {from->barriers - to->barriers, "kernels.fewer_barriers"},
-    };
-    size_t count = 0, said = 0;
-    int64_t total = 0;
-    struct text list = {0};
-
-    for (size_t i = 0; i < COUNT_OF(cuts); i++)
-        count += cuts[i].saved > 0;
-    for (size_t i = 0; i < COUNT_OF(cuts); i++) {
-        if (cuts[i].saved <= 0)
-            continue;
-        total += cuts[i].saved;
-        language_add_item(language, "", said++, count, &list);
-        language_say(language, SENTENCE(cuts[i].key, NUMBER("n", cuts[i].saved)), &list);
-    }
-    int gained = verdict->next_blocks - verdict->result.blocks_per_sm;
-
-    language_say(language,
-                 SENTENCE(gained == 1 ? "kernels.gains_block" : "kernels.gains_blocks",
-                          TEXT("cuts", text_string(&list)), NUMBER("total", total),
-                          NUMBER("n", gained)),
-                 out);
-    text_free(&list);
-}
-
 static void add_next_block(const struct language *language, const struct verdict *verdict,
                            struct text *out)
 {

@@ -8,11 +8,6 @@
 enum kernel_status kernel_add_json(const struct language *language, const struct kernel *kernel,
                                    struct text *out);
 
-/* Appends what gains a block in words, such as "2 registers fewer gain a block". The verdict must
- * have one. */
-void kernel_say_next_block(const struct language *language, const struct verdict *verdict,
-                           struct text *out);
-
 /* A new string that sums up kernels by their status. */
 json_t *kernels_summary(const struct language *language, const int64_t counts[STATUS_COUNT],
                         size_t total);

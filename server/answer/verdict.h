@@ -36,3 +36,8 @@ void verdict_of(const struct kernel *kernel, struct verdict *verdict);
 /* How much it spills: the bytes of its stores and loads, or else its instructions. KERNEL_UNKNOWN
  * if its source does not say. */
 int64_t verdict_spills(const struct kernel *kernel);
+
+/* Appends what gains a block in words, such as "2 registers fewer gain a block". The verdict must
+ * have one. */
+void kernel_say_next_block(const struct language *language, const struct verdict *verdict,
+                           struct text *out);
