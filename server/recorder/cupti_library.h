@@ -1,0 +1,30 @@
+/* Finds and opens libcupti, inside the recorded program. */
+#pragma once
+
+#include <cupti_activity.h>
+#include <cupti_version.h>
+#include <stdbool.h>
+
+#define CUPTI_FUNCTIONS(F)                                                                         \
+    F(cuptiGetVersion)                                                                             \
+    F(cuptiGetTimestamp)                                                                           \
+    F(cuptiSubscribe)                                                                              \
+    F(cuptiUnsubscribe)                                                                            \
+    F(cuptiActivitySetAttribute)                                                                   \
+    F(cuptiActivityRegisterCallbacks)                                                              \
+    F(cuptiActivityEnable)                                                                         \
+    F(cuptiActivityEnableAndDump)                                                                  \
+    F(cuptiActivityFlushAll)                                                                       \
+    F(cuptiActivityGetNextRecord)                                                                  \
+    F(cuptiActivityGetNumDroppedRecords)
+
+struct cupti {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the member's name.
+#define MEMBER(name) __typeof__(name) *name;
+    CUPTI_FUNCTIONS(MEMBER)
+#undef MEMBER
+    uint32_t version; /* of the last libcupti that was tried; 0 if there was none */
+};
+
+/* False unless one was found whose records tally.c can read. */
+bool cupti_open(struct cupti *cupti);

@@ -1,0 +1,126 @@
+/* A libcupti that hands over, at each flush, the records given to fake_add. */
+#include <cupti_activity.h>
+#include <cupti_version.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RECORD_BYTES 512
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static CUpti_BuffersCallbackRequestFunc request;
+static CUpti_BuffersCallbackCompleteFunc complete;
+static uint8_t *buffer;
+static size_t capacity, used;
+
+static int setting(const char *name, int usual)
+{
+    const char *value = getenv(name);
+
+    return value ? (int)strtol(value, NULL, 10) : usual;
+}
+
+static void deliver(void)
+{
+    if (buffer)
+        complete(NULL, 0, buffer, capacity, used);
+    buffer = NULL;
+    used = 0;
+}
+
+void fake_add(const void *record, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    if (used + RECORD_BYTES > capacity)
+        deliver();
+    if (!buffer && request)
+        request(&buffer, &capacity, &(size_t){0});
+    if (buffer) {
+        memcpy(buffer + used, record, size);
+        used += RECORD_BYTES;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+CUptiResult cuptiActivityFlushAll(uint32_t flag)
+{
+    (void)flag;
+    pthread_mutex_lock(&lock);
+    deliver();
+    pthread_mutex_unlock(&lock);
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityGetNextRecord(uint8_t *bytes, size_t size, CUpti_Activity **record)
+{
+    uint8_t *next = *record ? (uint8_t *)*record + RECORD_BYTES : bytes;
+
+    *record = (CUpti_Activity *)next;
+    return next < bytes + size ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
+}
+
+CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc on_request,
+                                           CUpti_BuffersCallbackCompleteFunc on_complete)
+{
+    pthread_mutex_lock(&lock);
+    deliver();
+    request = on_request;
+    complete = on_complete;
+    pthread_mutex_unlock(&lock);
+    return CUPTI_SUCCESS;
+}
+
+/* Device 0 is an H100, and device 1 an A100. */
+CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind)
+{
+    for (uint32_t id = 0; kind == CUPTI_ACTIVITY_KIND_DEVICE && id < 2; id++)
+        fake_add(&(CUpti_ActivityDevice5){kind, .id = id, .isCudaVisible = 1,
+                                          .computeCapabilityMajor = 9 - id,
+                                          .numMultiprocessors = id ? 108 : 132},
+                 sizeof(CUpti_ActivityDevice5));
+    return setting("FAKE_CUPTI_ENABLE", CUPTI_SUCCESS);
+}
+
+CUptiResult cuptiActivityEnableAndDump(CUpti_ActivityKind kind)
+{
+    return cuptiActivityEnable(kind);
+}
+
+CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext context, uint32_t stream, size_t *dropped)
+{
+    (void)context, (void)stream;
+    *dropped = (size_t)setting("FAKE_CUPTI_DROPPED", 0);
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetVersion(uint32_t *version)
+{
+    *version = (uint32_t)setting("FAKE_CUPTI_VERSION", 130001);
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetTimestamp(uint64_t *timestamp)
+{
+    *timestamp = 1;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback, void *data)
+{
+    (void)callback, (void)data;
+    *handle = NULL;
+    return setting("FAKE_CUPTI_SUBSCRIBE", CUPTI_SUCCESS);
+}
+
+CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle handle)
+{
+    (void)handle;
+    return CUPTI_SUCCESS;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): CUPTI's header decides the type.
+CUptiResult cuptiActivitySetAttribute(CUpti_ActivityAttribute attribute, size_t *size, void *value)
+{
+    (void)attribute, (void)size, (void)value;
+    return CUPTI_SUCCESS;
+}

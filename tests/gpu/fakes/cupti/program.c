@@ -1,0 +1,71 @@
+/* Loads the recorder as CUDA would, then does what its arguments say: WORD COUNT WORD COUNT... */
+#include <cupti_activity.h>
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void *cupti;
+static void (*add)(const void *record, size_t size);
+
+/* The nth launch takes n microseconds. */
+static void launch(uint32_t device, int n)
+{
+    add(&(CUpti_ActivityKernel9){CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .name = "_Z4stepPf",
+                                 .deviceId = device, .start = 1, .end = 1 + 1000ULL * n,
+                                 .registersPerThread = 64, .staticSharedMemory = 1024,
+                                 .dynamicSharedMemory = 2048, .blockX = 32, .blockY = 8,
+                                 .blockZ = 1, .gridX = 10, .gridY = 2, .gridZ = 1},
+        sizeof(CUpti_ActivityKernel9));
+}
+
+/* At millisecond n, it holds 1000 bytes for a moment; but 5000 the 77th time. */
+static void allocate(int n)
+{
+    CUpti_ActivityMemory3 record = {CUPTI_ACTIVITY_KIND_MEMORY2,
+                                    CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_ALLOCATION,
+                                    CUPTI_ACTIVITY_MEMORY_KIND_DEVICE,
+                                    .bytes = n == 77 ? 5000 : 1000, .timestamp = 1000000ULL * n};
+
+    add(&record, sizeof record);
+    record.memoryOperationType = CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_RELEASE;
+    add(&record, sizeof record);
+}
+
+static void copy(void)
+{
+    add(&(CUpti_ActivityMemcpy5){CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_MEMCPY_KIND_HTOD,
+                                 CUPTI_ACTIVITY_MEMORY_KIND_PINNED, .bytes = 100, .start = 1,
+                                 .end = 8},
+        sizeof(CUpti_ActivityMemcpy5));
+}
+
+static void act(const char *word, int n)
+{
+    if (strcmp(word, "launch") == 0 || strcmp(word, "launch-on-1") == 0)
+        launch(strcmp(word, "launch") != 0, n);
+    else if (strcmp(word, "allocate") == 0)
+        allocate(n);
+    else if (strcmp(word, "copy") == 0)
+        copy();
+    else if (strcmp(word, "profile") == 0)
+        ((int (*)(void *, void *))dlsym(cupti, "cuptiActivityRegisterCallbacks"))(NULL, NULL);
+    else if (strcmp(word, "die") == 0 && sleep(1) == 0)
+        raise(SIGKILL);
+}
+
+int main(int argc, char **argv)
+{
+    const char *recorder = getenv("CUDA_INJECTION64_PATH");
+
+    ((int (*)(void))dlsym(dlopen(recorder, RTLD_NOW), "InitializeInjection"))();
+    cupti = dlopen("libcupti.so.13", RTLD_NOW | RTLD_NOLOAD);
+    add = cupti ? dlsym(cupti, "fake_add") : NULL;
+    for (int i = 1; add && i + 1 < argc; i += 2)
+        for (int n = 1; n <= strtol(argv[i + 1], NULL, 10); n++)
+            act(argv[i], n);
+    puts("ran");
+    return 0;
+}
