@@ -13,7 +13,9 @@
 #include <unistd.h>
 
 #define FLUSH_INTERVAL_MS 250
-#define BUFFER_BYTES ((size_t)65536)
+#define MIN_BUFFER_BYTES 2048
+#define MAX_BUFFER_BYTES 131072
+#define BUFFER_FILL_NS 100000000L
 /* CUPTI_ACTIVITY_ATTR_PER_THREAD_ACTIVITY_BUFFER, which older headers lack. */
 #define PER_THREAD_BUFFERS ((CUpti_ActivityAttribute)9)
 
@@ -49,10 +51,33 @@ static bool save(const char *state, uint32_t number)
     return file && fclose(file) == 0 && is_written && rename(draft_path, path) == 0;
 }
 
+/* CUPTI holds a buffer back while any launch in it is in flight, so a busy GPU's records arrive
+ * only when one is full. But small buffers slow quick launches. So the size follows the program's
+ * pace. */
+static size_t next_buffer_bytes(void)
+{
+    static _Atomic int64_t last_ns, last_bytes;
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const int64_t now_ns = now.tv_sec * 1000000000L + now.tv_nsec;
+    const int64_t took_ns = now_ns - atomic_exchange(&last_ns, now_ns);
+    int64_t bytes =
+        took_ns < BUFFER_FILL_NS / 2 ? 2 * last_bytes : last_bytes * BUFFER_FILL_NS / took_ns;
+
+    bytes = bytes < MIN_BUFFER_BYTES   ? MIN_BUFFER_BYTES
+            : bytes > MAX_BUFFER_BYTES ? MAX_BUFFER_BYTES
+                                       : bytes;
+    last_bytes = bytes;
+    return (size_t)bytes / 8 * 8;
+}
+
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *max_records)
 {
-    *buffer = malloc(BUFFER_BYTES);
-    *size = *buffer ? BUFFER_BYTES : 0;
+    const size_t bytes = next_buffer_bytes();
+
+    *buffer = malloc(bytes);
+    *size = *buffer ? bytes : 0;
     *max_records = 0;
 }
 
