@@ -26,7 +26,9 @@ DAEMON_LIBS := -lmicrohttpd -lsqlite3 -lnettle $(READER_LIBS) $(CORE_LIBS)
 DAEMON_PARTS := $(call objects,$(call sources,cli)) $(DAEMON) $(CORE)
 
 WORKER := $(if $(TOOLKIT),$(BUILD)/warpfit-gpu)
-PROGRAMS := $(BUILD)/warpfit $(WORKER)
+.DEFAULT_GOAL := all
+include server/recorder/recorder.mk
+PROGRAMS := $(BUILD)/warpfit $(WORKER) $(RECORDER)
 NODE_MODULES := node_modules/.package-lock.json
 
 # Options for an inner make: every core, unless the caller chose a number.

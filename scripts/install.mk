@@ -3,6 +3,7 @@
 
 PREFIX ?= /usr/local
 INSTALLED_BIN = $(DESTDIR)$(PREFIX)/bin
+INSTALLED_LIB = $(DESTDIR)$(PREFIX)/lib/warpfit
 INSTALLED_MANUAL = $(DESTDIR)$(PREFIX)/share/doc/warpfit
 INSTALLED_MAN_PAGE = $(DESTDIR)$(PREFIX)/share/man/man1/warpfit.1
 INSTALLED_COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/warpfit
@@ -10,9 +11,11 @@ INSTALLED_UNIT = $(DESTDIR)$(PREFIX)/lib/systemd/system/warpfit.service
 
 # sudo may take nvcc off the PATH, so a worker that was built before counts too.
 INSTALLED_WORKER = $(or $(WORKER),$(wildcard $(BUILD)/warpfit-gpu))
+INSTALLED_RECORDER = $(or $(RECORDER),$(wildcard $(BUILD)/warpfit-recorder.so))
 
 install: $(PROGRAMS) $(if $(INSTALLED_WORKER),,explain-no-worker)
 	install -D -t '$(INSTALLED_BIN)' $(BUILD)/warpfit $(INSTALLED_WORKER)
+	$(if $(INSTALLED_RECORDER),install -D -m 644 -t '$(INSTALLED_LIB)' $(INSTALLED_RECORDER))
 	scripts/copy-manual.sh '$(INSTALLED_MANUAL)'
 	scripts/man-page.sh $(BUILD)/warpfit | install -D -m 644 /dev/stdin '$(INSTALLED_MAN_PAGE)'
 	install -D -m 644 scripts/deploy/completion.bash '$(INSTALLED_COMPLETION)'
@@ -22,4 +25,4 @@ install: $(PROGRAMS) $(if $(INSTALLED_WORKER),,explain-no-worker)
 uninstall:
 	rm -f '$(INSTALLED_BIN)/warpfit' '$(INSTALLED_BIN)/warpfit-gpu' '$(INSTALLED_UNIT)'
 	rm -f '$(INSTALLED_MAN_PAGE)' '$(INSTALLED_COMPLETION)'
-	rm -rf '$(INSTALLED_MANUAL)'
+	rm -rf '$(INSTALLED_MANUAL)' '$(INSTALLED_LIB)'

@@ -6,6 +6,7 @@
 test_programs = $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/$(1)/*_test.c))
 UNIT_TESTS := $(call test_programs,unit)
 GPU_TESTS := $(if $(WORKER),$(call test_programs,gpu))
+RECORDED := $(if $(RECORDER),$(BUILD)/recorded)
 GPU_SCRIPTS := $(wildcard tests/gpu/*_test.py)
 
 SANITIZED := $(BUILD)/sanitized
@@ -41,7 +42,7 @@ endif
 
 test-sanitized-programs: $(KERNELS)
 	@$(MAKE) --silent BUILD=$(SANITIZED) CFLAGS='-O1 -g' SANITIZE='$(SANITIZERS)' \
-		KERNELS_FROM=$(BUILD) all $(SANITIZED_UNIT_TESTS)
+		KERNELS_FROM=$(BUILD) all fake-cupti $(SANITIZED_UNIT_TESTS)
 
 test-unit: $(UNIT_TESTS)
 	@$(call run_each,$(BUILD),$^)
@@ -61,13 +62,13 @@ test-browser: all $(NODE_MODULES)
 test-scripts: all $(NODE_MODULES)
 	@$(call run_node,$(BUILD),scripts)
 
-test-gpu: all $(GPU_TESTS)
+test-gpu: all $(GPU_TESTS) $(RECORDED)
 	@$(if $(WORKER),$(call run_each,$(BUILD),$(GPU_TESTS) $(GPU_SCRIPTS:%='python3 -B %')), \
 		echo 'test-gpu: SKIPPED, no working CUDA toolkit')
 
-dist-gpu-tests: all $(GPU_TESTS)
+dist-gpu-tests: all $(GPU_TESTS) $(RECORDED)
 	$(if $(WORKER),,$(error The hardware tests need a working CUDA toolkit to build))
-	@$(call pack,warpfit-gpu-tests,$(PROGRAMS) $(GPU_TESTS) $(wildcard tests/gpu/*.py) \
+	@$(call pack,warpfit-gpu-tests,$(PROGRAMS) $(GPU_TESTS) $(RECORDED) $(wildcard tests/gpu/*.py) \
 		scripts/run-gpu-tests.sh)
 
 FINDINGS := $(BUILD)/libfindings.a

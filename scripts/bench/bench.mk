@@ -14,5 +14,6 @@ DEVICE ?= 0
 bench-gpu:
 	$(if $(WORKER),,$(error The GPU benchmark needs a CUDA toolkit to build))
 	@scripts/install-packages.sh build
-	@$(MAKE) $(IN_PARALLEL) --silent $(WORKER)
-	@python3 scripts/bench/gpu.py $(WORKER) $(DEVICE)
+	@$(MAKE) $(IN_PARALLEL) --silent $(PROGRAMS) $(RECORDED)
+	@failed=0; python3 scripts/bench/gpu.py $(WORKER) $(DEVICE) || failed=1; \
+		python3 scripts/bench/record.py $(BUILD) $(DEVICE) || failed=1; exit $$failed

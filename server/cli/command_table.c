@@ -32,6 +32,12 @@ const struct command commands[] = {
      .examples = {"warpfit check build --baseline baseline.json",
                   "warpfit check build --no-spills --max-registers 128",
                   "warpfit check build --gpu h100 --threads 256 --min-occupancy 25"}},
+    {"record", command_record, "-- COMMAND...", 0, ANY_NUMBER,
+     PRINTS | WITH(OPTION_OUTPUT) | WITH(OPTION_ALL) | WITH(OPTION_SERVE), TABLES,
+     .examples = {"warpfit record -- python train.py",
+                  "warpfit record -o run.json -- torchrun --nproc-per-node 8 train.py",
+                  "srun warpfit record -o run.json -- ./solver"},
+     .takes_program = true},
     {0},
 };
 

@@ -6,4 +6,5 @@
 /* Returns the exit status. main then checks that standard output was written. */
 typedef int command_function(const struct invocation *call);
 
-command_function command_serve, command_occupancy, command_report, command_diff, command_check;
+command_function command_serve, command_occupancy, command_report, command_diff, command_check,
+    command_record;

@@ -11,6 +11,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPTION_MAX_REGISTERS] = {"max-registers", "N"},
     [OPTION_MIN_OCCUPANCY] = {"min-occupancy", "PERCENT"},
     [OPTION_RULES] = {"rules", "FILE"},
+    [OPTION_OUTPUT] = {"output", "FILE", 'o'},
     [OPTION_GPU] = {"gpu", "GPU"},
     [OPTION_KERNEL] = {"kernel", "GLOB"},
     [OPTION_THREADS] = {"threads", "N"},

@@ -1,3 +1,5 @@
+#include "cli/report.h"
+
 #include "answer/findings.h"
 #include "answer/kernels.h"
 #include "cli/commands.h"
@@ -58,23 +60,30 @@ static void print(const struct invocation *call, struct paste *paste, struct tex
         output_warnings(call->language, paste->diagnoses);
 }
 
+int report_paste(const struct invocation *call, struct paste *paste)
+{
+    struct text out = {0};
+    int status = EXIT_FINE;
+
+    if (call->options[OPTION_SERVE]) {
+        demangle_kernels(paste);
+        paste_add_json(paste, &out);
+        output_warnings(call->language, paste->warnings);
+        status = daemon_show(&out);
+    } else {
+        print(call, paste, &out);
+    }
+    text_free(&out);
+    return status;
+}
+
 int command_report(const struct invocation *call)
 {
     struct paste paste;
-    struct text out = {0};
-    bool is_read = load_paths(call, call->operands, call->operand_count, &paste);
-    bool serves = is_read && call->options[OPTION_SERVE];
+    int status = load_paths(call, call->operands, call->operand_count, &paste)
+                     ? report_paste(call, &paste)
+                     : EXIT_BAD_INPUT;
 
-    if (serves) {
-        demangle_kernels(&paste);
-        paste_add_json(&paste, &out);
-        output_warnings(call->language, paste.warnings);
-    } else if (is_read) {
-        print(call, &paste, &out);
-    }
     paste_free(&paste);
-    int status = serves ? daemon_show(&out) : is_read ? EXIT_FINE : EXIT_BAD_INPUT;
-
-    text_free(&out);
     return status;
 }

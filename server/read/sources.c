@@ -3,6 +3,7 @@
 #include "read/binary/binary.h"
 #include "read/binary/triton.h"
 #include "read/readers.h"
+#include "read/trace/recording.h"
 #include "read/trace/trace.h"
 
 /* deviceQuery says the most about a GPU, so its report goes first. */
@@ -24,7 +25,7 @@ const struct source sources[SOURCE_COUNT] = {
     [SOURCE_CUBIN] = {"cubin", binary_claims, binary_read},
     [SOURCE_TRITON] = {"triton", triton_claims, triton_refuse},
     [SOURCE_TRACE] = {"trace", trace_claims, trace_read},
-    [SOURCE_RECORDING] = {"recording"},
+    [SOURCE_RECORDING] = {"recording", recording_claims, recording_read},
 };
 
 bool source_find(const char *name, enum source_id *id)
