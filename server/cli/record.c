@@ -130,7 +130,7 @@ static int record(const struct invocation *call, const struct output_file *file,
     demangle_kernels(paste);
     if (*path && !write_file(file, paste))
         status = refuse_path(call, "record.cannot_write", path, errno);
-    else if (*path && strcmp(path, call->options[OPTION_OUTPUT]) != 0)
+    else if (call->options[OPTION_OUTPUT] && strcmp(path, call->options[OPTION_OUTPUT]) != 0)
         output_refuse(call->language, SENTENCE("record.written_as", TEXT("path", path)));
     if (paste->kernel_count == 0 && call->format != FORMAT_JSON)
         output_warnings(call->language, paste->warnings);

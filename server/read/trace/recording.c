@@ -143,7 +143,7 @@ static bool read_line(struct reader *r, const char *line, const char *end)
          kind++) {
         if (size != strlen(kind->word) || memcmp(line, kind->word, size) != 0)
             continue;
-        if (!read_numbers(r, space) || (kind->count > 0 && r->count != kind->count))
+        if (!read_numbers(r, line + size) || (kind->count > 0 && r->count != kind->count))
             return false;
         r->has_state = kind->is_state;
         if (kind->warning)

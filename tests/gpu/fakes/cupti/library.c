@@ -10,7 +10,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc complete;
-static uint8_t *buffer;
+static uint8_t *open_buffer;
 static size_t capacity, used;
 
 static int setting(const char *name, int usual)
@@ -22,9 +22,9 @@ static int setting(const char *name, int usual)
 
 static void deliver(void)
 {
-    if (buffer)
-        complete(NULL, 0, buffer, capacity, used);
-    buffer = NULL;
+    if (open_buffer)
+        complete(NULL, 0, open_buffer, capacity, used);
+    open_buffer = NULL;
     used = 0;
 }
 
@@ -33,10 +33,10 @@ void fake_add(const void *record, size_t size)
     pthread_mutex_lock(&lock);
     if (used + RECORD_BYTES > capacity)
         deliver();
-    if (!buffer && request)
-        request(&buffer, &capacity, &(size_t){0});
-    if (buffer) {
-        memcpy(buffer + used, record, size);
+    if (!open_buffer && request)
+        request(&open_buffer, &capacity, &(size_t){0});
+    if (open_buffer) {
+        memcpy(open_buffer + used, record, size);
         used += RECORD_BYTES;
     }
     pthread_mutex_unlock(&lock);
@@ -51,21 +51,22 @@ CUptiResult cuptiActivityFlushAll(uint32_t flag)
     return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiActivityGetNextRecord(uint8_t *bytes, size_t size, CUpti_Activity **record)
+CUptiResult cuptiActivityGetNextRecord(uint8_t *buffer, size_t validBufferSizeBytes,
+                                       CUpti_Activity **record)
 {
-    uint8_t *next = *record ? (uint8_t *)*record + RECORD_BYTES : bytes;
+    uint8_t *next = *record ? (uint8_t *)*record + RECORD_BYTES : buffer;
 
     *record = (CUpti_Activity *)next;
-    return next < bytes + size ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
+    return next < buffer + validBufferSizeBytes ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
 }
 
-CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc on_request,
-                                           CUpti_BuffersCallbackCompleteFunc on_complete)
+CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc funcBufferRequested,
+                                           CUpti_BuffersCallbackCompleteFunc funcBufferCompleted)
 {
     pthread_mutex_lock(&lock);
     deliver();
-    request = on_request;
-    complete = on_complete;
+    request = funcBufferRequested;
+    complete = funcBufferCompleted;
     pthread_mutex_unlock(&lock);
     return CUPTI_SUCCESS;
 }
@@ -105,16 +106,17 @@ CUptiResult cuptiGetTimestamp(uint64_t *timestamp)
     return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback, void *data)
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc callback,
+                           void *userdata)
 {
-    (void)callback, (void)data;
-    *handle = NULL;
+    (void)callback, (void)userdata;
+    *subscriber = NULL;
     return setting("FAKE_CUPTI_SUBSCRIBE", CUPTI_SUCCESS);
 }
 
-CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle handle)
+CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle subscriber)
 {
-    (void)handle;
+    (void)subscriber;
     return CUPTI_SUCCESS;
 }
 
