@@ -9,6 +9,9 @@
 
 #include <stdio.h>
 
+/* A cut of more than one register in this many nearly always spills. */
+#define DEEP_CUT_PART 5
+
 /* From here on, a block that has an SM to itself looks like a tiled matrix kernel's. */
 #define TILED_REGISTERS 128
 #define TILED_SHARED_BYTES (32 * KIB)
@@ -48,25 +51,51 @@ static void say_changes(const struct language *language, json_t *changes,
     }
 }
 
+/* Appends a command that compiles and times the cut. */
+static void add_tune_command(const struct gpu *gpu, const struct launch *launch, struct text *out)
+{
+    text_add(out, "warpfit tune FILE.cu --time --gpu sm_");
+    number_add(out, gpu->arch.capability, 0, false);
+    text_add_bytes(out, &gpu->suffix, gpu->suffix != 0);
+    text_add(out, " --threads ");
+    number_add(out, (double)launch->threads, 0, false);
+    if (launch_dynamic_bytes(launch) > 0) {
+        text_add(out, " --dynamic-shared ");
+        number_add(out, (double)launch_dynamic_bytes(launch), 0, false);
+    }
+}
+
 static void add_tip(const struct language *language, const struct scenario *scenario,
                     const struct tip *tip, struct text *out)
 {
     json_t *changes = launch_changes_to_json(&scenario->launch, &tip->launch);
     double occupancy = share_of_slots(&scenario->gpu, tip->result.warps_per_sm);
-    struct text list = {0};
+    int64_t registers = scenario->launch.registers, cut = registers - tip->launch.registers;
+    struct text list = {0}, message = {0}, command = {0};
 
     say_changes(language, changes, &tip->launch, &list);
-    json_t *message = language_say_json(
-        language, SENTENCE(tip->kind == TIP_RUNS ? "advice.runs" : "advice.gains",
-                           TEXT("changes", text_string(&list)), NUMBER("occupancy", occupancy),
-                           NUMBER("blocks", tip->result.blocks_per_sm)));
+    language_say(language,
+                 SENTENCE(tip->kind == TIP_RUNS ? "advice.runs" : "advice.gains",
+                          TEXT("changes", text_string(&list)), NUMBER("occupancy", occupancy),
+                          NUMBER("blocks", tip->result.blocks_per_sm)),
+                 &message);
     text_free(&list);
+    if (cut > 0) {
+        add_tune_command(&scenario->gpu, &tip->launch, &command);
+        language_say_next(
+            language,
+            SENTENCE(cut * DEEP_CUT_PART > registers ? "advice.deep_cut" : "advice.untested",
+                     TEXT("command", text_string(&command))),
+            &message);
+    }
     json_text_format(out,
                      "{'kind':%s,'changes':%p,'blocks_per_sm':%d,'warps_per_sm':%d,'occupancy':%f,"
-                     "'message':%p,'cuda_lines':%p}",
+                     "'message':%s,'tune_command':%s,'cuda_lines':%p}",
                      kinds[tip->kind], changes, tip->result.blocks_per_sm, tip->result.warps_per_sm,
-                     occupancy, message,
+                     occupancy, text_string(&message), command.data,
                      cuda_lines_texts(&scenario->gpu, &tip->launch, &tip->result));
+    text_free(&message);
+    text_free(&command);
 }
 
 static void add_cautions(const struct language *language, const struct launch *launch,
@@ -84,6 +113,7 @@ static void add_cautions(const struct language *language, const struct launch *l
         {result->blocks_per_sm == 1 && (launch->registers >= TILED_REGISTERS ||
                                         result->allocation.shared_requested >= TILED_SHARED_BYTES),
          "large_block", "caution.large_block"},
+        {launch->spill_bytes > 0, "spills_already", "caution.spills_already"},
         {caps_registers, "spills", "caution.spills"},
         {result->blocks_per_sm > 0, "not_speed", "caution.not_speed"},
     };

@@ -89,7 +89,8 @@ double findings_total_time_ns(const struct paste *paste)
     double total = 0;
 
     for (size_t i = 0; i < paste->kernel_count; i++)
-        total += (double)max_of(paste->kernels[i].timing.gpu_time_ns, 0);
+        if (!paste->kernels[i].variant) /* the rows of a tuning run are not parts of one whole */
+            total += (double)max_of(paste->kernels[i].timing.gpu_time_ns, 0);
     return total;
 }
 

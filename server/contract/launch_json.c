@@ -44,6 +44,7 @@ static const struct field fields[] = {
     {FIELD(grid), KIND_SHAPE, 0, INT64_MAX, "grid_dims"},
     {FIELD(sm_count), KIND_COUNT, 1, MAX_SM_COUNT},
     {FIELD(max_threads), KIND_COUNT, 1, INT32_MAX},
+    {FIELD(spill_bytes), KIND_SIZE, 0, INT32_MAX},
     {FIELD(cluster), KIND_COUNT, 1, INT32_MAX},
 };
 

@@ -19,6 +19,8 @@ static void offer(const struct adviser *adviser, enum tip_kind kind, const struc
     struct advice *advice = adviser->advice;
     struct occupancy result = occupancy_of(adviser->gpu, launch);
 
+    if (launch->spill_bytes > 0 && launch->registers < adviser->launch->registers)
+        return;
     for (int i = 0; i < advice->count; i++)
         if (memcmp(&advice->tips[i].launch, launch, sizeof *launch) == 0)
             return;
@@ -138,22 +140,41 @@ static void advise_running(const struct adviser *adviser)
         offer(adviser, TIP_RUNS, &leaner, 0);
 }
 
+static void advise_more_warps(const struct adviser *adviser, const struct block_sizes *sizes)
+{
+    struct launch resized = *adviser->launch;
+
+    advise_next_block(adviser);
+    advise_most_blocks(adviser);
+    if (sizes->count > 0) {
+        launch_set_threads(&resized, block_sizes_nearest(sizes, resized.threads));
+        offer(adviser, TIP_BLOCK_SIZE, &resized, adviser->now.warps_per_sm);
+    }
+    advise_full_sm(adviser);
+}
+
+/* Only a cut of registers can make the kernel spill. */
+static void put_cuts_last(struct advice *advice, int64_t registers)
+{
+    for (int i = 0, safe = 0; i < advice->count; i++) {
+        if (advice->tips[i].launch.registers < registers)
+            continue;
+        struct tip tip = advice->tips[i];
+
+        memmove(&advice->tips[safe + 1], &advice->tips[safe], (size_t)(i - safe) * sizeof tip);
+        advice->tips[safe++] = tip;
+    }
+}
+
 void advice_of(const struct gpu *gpu, const struct launch *launch, const struct block_sizes *sizes,
                struct advice *advice)
 {
     const struct adviser adviser = {gpu, launch, occupancy_of(gpu, launch), advice};
-    struct launch resized = *launch;
 
     advice->count = 0;
-    if (adviser.now.blocks_per_sm == 0) {
+    if (adviser.now.blocks_per_sm == 0)
         advise_running(&adviser);
-        return;
-    }
-    advise_next_block(&adviser);
-    advise_most_blocks(&adviser);
-    if (sizes->count > 0) {
-        launch_set_threads(&resized, block_sizes_nearest(sizes, launch->threads));
-        offer(&adviser, TIP_BLOCK_SIZE, &resized, adviser.now.warps_per_sm);
-    }
-    advise_full_sm(&adviser);
+    else
+        advise_more_warps(&adviser, sizes);
+    put_cuts_last(advice, launch->registers);
 }

@@ -22,6 +22,7 @@ struct advice {
     } tips[ADVICE_MAX_TIPS];
 };
 
-/* `sizes` is block_sizes_of the same launch. No two tips are the same launch. */
+/* `sizes` is block_sizes_of the same launch. No two tips are the same launch. Those that cut
+ * registers come last, and a kernel that spills already gets none of them. */
 void advice_of(const struct gpu *gpu, const struct launch *launch, const struct block_sizes *sizes,
                struct advice *advice);

@@ -32,6 +32,7 @@ struct launch {
     int64_t sm_count;    /* or LAUNCH_UNSET, as are those below */
     int64_t max_threads; /* the kernel's launch bound */
     int64_t cluster;     /* blocks in a cluster */
+    int64_t spill_bytes; /* what the kernel is known to spill now */
 };
 
 /* Threads and registers have no default: they are LAUNCH_UNSET here. */

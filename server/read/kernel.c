@@ -28,6 +28,7 @@ void kernel_free(struct kernel *kernel)
     free(kernel->display_name);
     free(kernel->config);
     json_decref(kernel->spill_lines);
+    json_decref(kernel->variant);
 }
 
 const struct gpu *kernel_lasting_gpu(const struct gpu *gpu)

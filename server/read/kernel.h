@@ -69,6 +69,8 @@ struct kernel {
     bool is_static_approximate, is_dynamic_approximate;
     struct profile profile;
     struct timing timing;
+    json_t *variant; /* owned; how `warpfit tune` built it, as variant.h describes; else NULL */
+    bool is_recommended;
 };
 
 static inline bool kernel_is_timed(const struct kernel *kernel)

@@ -3,6 +3,7 @@
 #include "base/fields.h"
 #include "base/task.h"
 #include "read/sources.h"
+#include "read/variant.h"
 
 #include <string.h>
 
@@ -154,7 +155,11 @@ bool saved_kernel_read(const json_t *object, struct kernel *kernel, struct probl
     kernel->is_dynamic_approximate = is_approximate(object, "dynamic_shared");
     kernel->profile.occupancy = fraction_at(object, "occupancy");
     kernel->profile.achieved_occupancy = fraction_at(object, "achieved_occupancy");
-    return read_spill_lines(object, kernel, problem) && read_launch(object, kernel, problem);
+    kernel->variant = fields_get(object, "variant");
+    kernel->is_recommended =
+        kernel->variant && json_is_true(json_object_get(object, "recommended"));
+    return (!kernel->variant || variant_check(kernel->variant, problem)) &&
+           read_spill_lines(object, kernel, problem) && read_launch(object, kernel, problem);
 }
 
 bool saved_kernel_add(const json_t *object, struct paste *paste, struct problem *problem)
@@ -169,6 +174,7 @@ bool saved_kernel_add(const json_t *object, struct paste *paste, struct problem 
         paste_set_file(paste, kernel.file);
     kernel.config = kernel.config ? task_allocated(strdup(kernel.config)) : NULL;
     json_incref(kernel.spill_lines);
+    json_incref(kernel.variant);
     struct kernel *added =
         paste_add_kernel(paste, &kernel, kernel.name, kernel.name ? strlen(kernel.name) : 0);
 
@@ -199,6 +205,9 @@ json_t *saved_kernel_to_json(const struct kernel *kernel)
                          kernel->threads_from == usual_threads_from(kernel)
                              ? NULL
                              : threads_from_names[kernel->threads_from]));
+    if (kernel->variant)
+        json_object_update_new(saved, json_pack("{s:O, s:b}", "variant", kernel->variant,
+                                                "recommended", kernel->is_recommended));
     if (kernel->is_static_approximate || kernel->is_dynamic_approximate)
         json_object_set_new(saved, "approximate", kernel_approximate_fields(kernel));
     if (sources[kernel->source].knows_profile)

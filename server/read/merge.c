@@ -67,7 +67,7 @@ static void merge_kernels(struct paste *paste, struct kernel **timed, bool *is_m
     size_t count = 0, kept = 0;
 
     for (size_t i = 0; i < paste->kernel_count; i++)
-        if (kernel_is_timed(&paste->kernels[i]))
+        if (kernel_is_timed(&paste->kernels[i]) && !paste->kernels[i].variant)
             timed[count++] = &paste->kernels[i];
     qsort((void *)timed, count, sizeof(void *), by_launch_then_median);
     for (size_t start = 0, end = 0; start < count; start = end) {

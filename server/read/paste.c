@@ -50,6 +50,7 @@ struct kernel *paste_add_kernel(struct paste *paste, const struct kernel *kernel
     if (!make_room_for_kernel(paste)) {
         free(kernel->config);
         json_decref(kernel->spill_lines);
+        json_decref(kernel->variant);
         return NULL;
     }
     struct kernel *added = &paste->kernels[paste->kernel_count++];

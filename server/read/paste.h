@@ -47,7 +47,7 @@ void paste_free(struct paste *paste);
 void paste_set_file(struct paste *paste, const char *path);
 
 /* Appends a copy, with a copy of `size` bytes of the name unless that is NULL. It takes over the
- * kernel's config and spill_lines, even if there is no room. The pointer lasts
+ * kernel's config, spill_lines and variant, even if there is no room. The pointer lasts
  * until the next addition, and is NULL if there was no room. */
 struct kernel *paste_add_kernel(struct paste *paste, const struct kernel *kernel, const char *name,
                                 size_t size);

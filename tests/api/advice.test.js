@@ -9,6 +9,30 @@ import { root } from '../support/paths.js';
 const daemon = await startDaemon();
 after(() => daemon.stop());
 
+test('a cut of registers comes last, says that it is untested, and gives the command to test it', async () => {
+  const query = { gpu: 'rtx 4090', threads: 512, registers: 72, dynamic_shared: 1024 };
+  const { advice } = (await daemon.api('analysis', { query })).body;
+  assert.deepEqual(
+    advice.map(({ changes }) => changes.registers),
+    [undefined, 64, 40],
+  );
+  assert.equal(advice[0].tune_command, null);
+  const command = 'warpfit tune FILE.cu --time --gpu sm_89 --threads 512 --dynamic-shared 1024';
+  assert.equal(advice[1].tune_command, command);
+  assert.ok(advice[1].message.includes('untested') && advice[1].message.endsWith(command));
+  assert.match(advice[2].message, /So deep a cut usually spills/);
+});
+
+test('a kernel that spills already is not told to cut registers', async () => {
+  const query = { gpu: 'rtx 4090', threads: 512, registers: 72, spill_bytes: 8 };
+  const { advice, cautions } = (await daemon.api('analysis', { query })).body;
+  assert.deepEqual(
+    advice.map(({ kind }) => kind),
+    ['block_size'],
+  );
+  assert.ok(cautions.some(({ code }) => code === 'spills_already'));
+});
+
 const nvcc = execFileSync(path.join(root, 'scripts/find-nvcc.sh'), { encoding: 'utf8' }).trim();
 const usual = { gpu: 'h100 sxm5', threads: 256, registers: 48, static_shared: 16384 };
 const analyse = async (changes) =>

@@ -89,6 +89,7 @@ const VALUES = {
   grid: ['100x30', 1234567],
   sm_count: [20],
   max_threads: [512, 256],
+  spill_bytes: [24],
   cluster: [2],
 };
 

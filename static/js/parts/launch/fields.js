@@ -37,6 +37,7 @@ export const MAIN_FIELDS = [
 /** @type {Field[]} */
 export const ADVANCED_FIELDS = [
   { name: 'max_threads' },
+  { name: 'spill_bytes' },
   { name: 'cluster' },
   { name: 'shared_per_thread', fallback: '0' },
   { name: 'opt_in', fallback: 'true', choices: ['true', 'false'] },

@@ -59,9 +59,11 @@ export function duration(ns) {
 export const smallNote = (text, kind = '') => text && html('small', { class: kind }, text);
 
 /** @param {Api.Kernel} kernel @returns {Changes} */
-function occupancyFields({ launch, best_block }) {
+function occupancyFields({ launch, best_block, spill_stores, spill_instructions }) {
+  // A binary counts instructions, each of which moves four bytes at least.
+  const spill_bytes = spill_stores || 4 * (spill_instructions ?? 0) || launch.spill_bytes;
   const suggested = launch.threads ? null : (best_block?.threads ?? WARP_SIZE);
-  const fields = asChanges(/** @type {Partial<Api.Launch>} */ (launch));
+  const fields = asChanges(/** @type {Partial<Api.Launch>} */ ({ ...launch, spill_bytes }));
   const changes = { ...fields, ...(suggested && { threads: suggested }) };
   return { ...withoutOldShapes(changes), view: null, pin: null, kernel: null, suggested };
 }
