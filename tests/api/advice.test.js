@@ -44,8 +44,14 @@ test('advice gives the next block, the best occupancy and the headroom', async (
   assert.deepEqual(
     advice.map((tip) => [tip.message, ...tip.cuda_lines]),
     [
-      ['Use 40 registers for 6 blocks (75%).', '__launch_bounds__(256, 6)'],
-      ['Use 32 registers for 8 blocks (100%).', '__launch_bounds__(256, 8)'],
+      [
+        'Use 40 registers for 6 blocks (75%). This cut is untested. To test it, run: warpfit tune FILE.cu --time --gpu sm_90 --threads 256',
+        '__launch_bounds__(256, 6)',
+      ],
+      [
+        'Use 32 registers for 8 blocks (100%). So deep a cut usually spills and can be many times slower, and this one is untested. To test it, run: warpfit tune FILE.cu --time --gpu sm_90 --threads 256',
+        '__launch_bounds__(256, 8)',
+      ],
     ],
   );
   assert.deepEqual([headroom.registers, headroom.shared_bytes, cuda.register_cap], [0, 29184, 48]);

@@ -63,6 +63,12 @@ function asItMeant(request) {
   return { ...request, base64: btoa(atob(request.base64).replaceAll('"a100"', '"sm_80"')) };
 }
 
+// Advice to cut registers now comes last, and ends by saying that it is untested.
+const UNTESTED = /( This cut is untested| So deep a cut|这一削减未经测试|如此大幅的削减).*$/;
+const CUT = /(Use|runs with) .*\d registers?\b|将寄存器改为/;
+const withoutWarning = (text) => text?.replace?.(UNTESTED, '') ?? text;
+const cutsLast = (tips) => [...tips].sort((a, b) => CUT.test(a.message) - CUT.test(b.message));
+
 const recording = new URL('../fixtures/released/0e30d1c.json.gz', import.meta.url);
 const used = new Set();
 
@@ -88,6 +94,7 @@ function reword(place, text) {
 function lostLines(place, released, lines) {
   let next = 0;
   return released.flatMap((line) => {
+    if (CUT.test(line) && lines.map(withoutWarning).includes(reword(place, line))) return [];
     const found = lines.indexOf(reword(place, line), next);
     if (found < 0) return `${place}: lost the line ${show(line)}`;
     next = found + 1;
@@ -124,6 +131,7 @@ function differences(place, released, actual, corrections = CORRECTIONS) {
   }
   if (Array.isArray(released) && Array.isArray(actual)) {
     if (place.endsWith('body.lines')) return lostLines(place, released, actual);
+    if (place.endsWith('body.advice')) released = cutsLast(released);
     actual = withoutAdditions(released, actual);
   }
   if (isObject(released) && isObject(actual) && released.length === actual.length) {
@@ -132,7 +140,9 @@ function differences(place, released, actual, corrections = CORRECTIONS) {
     );
   }
   const expected = typeof released === 'string' ? reword(place, released) : released;
-  return expected === actual ? [] : [`${place}: was ${show(expected)}, is ${show(actual)}`];
+  return expected === withoutWarning(actual)
+    ? []
+    : [`${place}: was ${show(expected)}, is ${show(actual)}`];
 }
 
 test('the comparison allows additions, and nothing else', () => {

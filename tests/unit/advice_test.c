@@ -65,6 +65,14 @@ TEST(every_tip_is_true_gains_warps_and_asks_no_more_than_it_must)
     for_samples(1000, check_tips);
 }
 
+static bool has_next_block(const struct advice *advice)
+{
+    for (int i = 0; i < advice->count; i++)
+        if (advice->tips[i].kind == TIP_NEXT_BLOCK)
+            return true;
+    return false;
+}
+
 static void check_reach(const struct sample *sample)
 {
     struct launch leanest = launch_of(sample->launch.threads, 1);
@@ -77,7 +85,7 @@ static void check_reach(const struct sample *sample)
     leanest.parameter_bytes = sample->launch.parameter_bytes;
     leanest.partitioned_caching = sample->launch.partitioned_caching;
     if (blocks_with(sample, leanest, 0, 0) > sample->now.blocks_per_sm)
-        assert_true(sample->advice.count > 0 && sample->advice.tips[0].kind == TIP_NEXT_BLOCK);
+        assert_true(has_next_block(&sample->advice));
     for (int i = 0; i < sample->advice.count; i++)
         most_warps = max_of(most_warps, sample->advice.tips[i].result.warps_per_sm);
     assert_int_equal(most_warps, arch_max_warps(&sample->gpu.arch));
