@@ -3,10 +3,14 @@ import { percent, say } from '../../lib/sentences.js';
 import { asChanges } from '../../parts/launch/fields.js';
 
 /** @param {Api.Tip} advice @param {Edit} edit */
-function adviceRow({ message, changes }, edit) {
+function adviceRow({ message, changes, tune_command }, edit) {
   const onclick = () => edit(asChanges(changes));
   const apply = html('span', {}, say('page.advice.apply'));
-  return html('li', {}, html('button', { class: 'plain', onclick }, message, ' ', apply));
+  // A cut's warning follows its first sentence. It stands outside the button, to be selected.
+  const [, advice, warning] = /^(.*?[)）][.。])(.*)$/.exec(tune_command ? message : '') ?? [];
+  const button = html('button', { class: 'plain', onclick }, advice ?? message, ' ', apply);
+  const words = warning?.replace(tune_command ?? '', '');
+  return html('li', {}, button, words && html('small', {}, words, html('code', {}, tune_command)));
 }
 
 /** @param {Edit} edit @param {HTMLElement} tools @returns {Panel} */
