@@ -107,7 +107,7 @@ $(BUILD)/catalogue.o: data/gpus.csv scripts/catalogue.awk server/model/catalogue
 
 $(CORE): $(call objects,$(call sources,base model contract)) $(BUILD)/embedded/locales.o \
 	$(BUILD)/catalogue.o
-$(DAEMON): $(call objects,$(call sources,read answer report daemon)) \
+$(DAEMON): $(call objects,$(call sources,read answer report tune daemon)) \
 	$(BUILD)/embedded/static.o $(BUILD)/embedded/schema.o $(BUILD)/embedded/data.o
 $(CORE) $(DAEMON):
 	@rm -f $@

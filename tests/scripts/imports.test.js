@@ -5,7 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { root } from '../support/paths.js';
 
-const LAYERS = ['base', 'model', 'contract', 'read', 'answer', 'report', 'daemon', 'cli'];
+const LAYERS = ['base', 'model', 'contract', 'read', 'answer', 'report', 'tune', 'daemon', 'cli'];
 const upTo = (layer) => LAYERS.slice(0, LAYERS.indexOf(layer) + 1);
 const MAY_INCLUDE = {
   ...Object.fromEntries(LAYERS.map((layer) => [layer, upTo(layer)])),
