@@ -1,9 +1,9 @@
 #include "answer/kernels.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/recorded_run.h"
 #include "cli/report.h"
 #include "read/demangle.h"
+#include "tune/recorded_run.h"
 
 #include <errno.h>
 #include <fcntl.h>

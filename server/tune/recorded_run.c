@@ -1,4 +1,4 @@
-#include "cli/recorded_run.h"
+#include "tune/recorded_run.h"
 
 #include "base/clock.h"
 #include "read/path.h"
