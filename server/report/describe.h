@@ -18,8 +18,8 @@ typedef void describe_function(const struct describer *d, const json_t *content,
                                const json_t *result);
 
 describe_function describe_launch, describe_pinned, describe_comparison, describe_layout,
-    describe_pattern, describe_device, describe_kernels, describe_timed, describe_diff,
-    describe_runs;
+    describe_pattern, describe_device, describe_kernels, describe_timed, describe_tuning,
+    describe_diff, describe_runs;
 
 /* New strings. */
 json_t *describe_say(const struct describer *d, const struct sentence *sentence);

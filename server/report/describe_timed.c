@@ -144,6 +144,7 @@ void describe_timed(const struct describer *d, const json_t *content, const json
         describe_input(d, "page.field.gpu", json_string(gpu));
     describe_set(d, "subject",
                  describe_phrase(d, has_trace ? "timed.subject_trace" : "timed.subject_recording"));
+    describe_set(d, "title", describe_phrase(d, "timed.title"));
     describe_set(d, "figure", time_of(d, total));
     describe_set(d, "caption", describe_phrase(d, "timed.gpu_time"));
     describe_set(d, "answer",

@@ -10,6 +10,7 @@
 #include "read/sources.h"
 #include "report/members.h"
 #include "report/time_text.h"
+#include "report/tuning_text.h"
 
 #define MAX_BYTES_WITH_PARAMETERS 40
 
@@ -303,17 +304,80 @@ static void waves(const struct cell *c)
     add_number(c, count > 0 ? count : KERNEL_UNKNOWN);
 }
 
+bool kernel_is_built(const struct kernel *kernel)
+{
+    return strcmp(text_at(kernel->variant, "failure"), "build") != 0;
+}
+
+static void register_cap(const struct cell *c)
+{
+    if (value_at(c->kernel->variant, "register_cap"))
+        add_number(c, (int64_t)number_at(c->kernel->variant, "register_cap"));
+    else if (!c->is_csv)
+        add_string(c, language_template(c->language, "tuned.no_cap"));
+}
+
+static void defines(const struct cell *c)
+{
+    tuning_text_add_defines(c->out, c->kernel->variant);
+}
+
+static void recommended(const struct cell *c)
+{
+    if (c->kernel->variant)
+        add_string(c, c->kernel->is_recommended ? "true" : "false");
+}
+
+static void apply(const struct cell *c)
+{
+    add_string(c, text_at(c->kernel->variant, "apply"));
+}
+
+static void variant_failure(const struct cell *c)
+{
+    add_string(c, text_at(c->kernel->variant, "failure"));
+}
+
+static void add_measured(const struct cell *c, const char *member_name)
+{
+    if (tuning_is_timed(c->kernel->variant) && value_at(c->kernel->variant, member_name))
+        json_text_add_real(c->out, number_at(c->kernel->variant, member_name));
+}
+
+static void time_ratio(const struct cell *c)
+{
+    if (c->is_csv)
+        add_measured(c, "time_ratio");
+    else
+        tuning_text_add_ratio(c->out, c->kernel->variant);
+}
+
+static void time_spread(const struct cell *c)
+{
+    add_measured(c, "spread");
+}
+
+static void outcome(const struct cell *c)
+{
+    json_t *text = tuning_text_failure(c->language, c->kernel->variant);
+
+    add_string(c, c->kernel->is_recommended ? language_template(c->language, "tuned.recommended")
+                                            : string_of(text));
+    json_decref(text);
+}
+
 #define TIMED .kernels = FOR_TIMED
+#define VARIANT .is_of_variant = true
 #define UNTIMED .kernels = FOR_UNTIMED
 #define SHAPE(path) shape, offsetof(struct kernel, launch.path)
 #define MEMBER(path) member, offsetof(struct kernel, path)
 
 const struct kernel_column kernel_columns[] = {
     {NULL, "report.kernel", short_name, .is_text = true},
-    {"name", NULL, name, .is_text = true},
-    {"display_name", NULL, display_name, .is_text = true},
-    {"config", NULL, config, .is_text = true},
-    {"file", NULL, file, .is_text = true},
+    {"name", NULL, name, .is_text = true, VARIANT},
+    {"display_name", NULL, display_name, .is_text = true, VARIANT},
+    {"config", NULL, config, .is_text = true, VARIANT},
+    {"file", NULL, file, .is_text = true, VARIANT},
     {"source", NULL, source, .is_text = true},
     {"time_share", "timed.share", time_share, TIMED},
     {"launches", "timed.count", MEMBER(timing.launches), TIMED},
@@ -356,5 +420,26 @@ const struct kernel_column kernel_columns[] = {
     {"next_block", NULL, next_block, .is_text = true},
     {"near_cliff", NULL, near_cliff},
     {"failure", NULL, failure, .is_text = true},
+    {"register_cap", NULL, register_cap, VARIANT},
+    {"defines", NULL, defines, .is_text = true, VARIANT},
+    {"recommended", NULL, recommended, VARIANT},
+    {"apply", NULL, apply, .is_text = true, VARIANT},
+    {"variant_failure", NULL, variant_failure, .is_text = true, VARIANT},
+    {"time_ratio", NULL, time_ratio},
+    {"time_spread", NULL, time_spread},
+    {0},
+};
+
+const struct kernel_column variant_columns[] = {
+    {NULL, "tuned.cap", register_cap, VARIANT},
+    {NULL, "tuned.defines", defines, .is_text = true, VARIANT},
+    {NULL, "listing.registers", MEMBER(launch.registers)},
+    {NULL, "listing.spills", spills},
+    {NULL, "listing.shared", shared, .drop_rank = 3},
+    {NULL, "listing.threads", MEMBER(launch.threads), .drop_rank = 4},
+    {NULL, "listing.blocks", blocks, .drop_rank = 2},
+    {NULL, "timed.occupancy", occupancy, .drop_rank = 1},
+    {NULL, "tuned.time", time_ratio},
+    {NULL, "tuned.outcome", outcome, .is_text = true, VARIANT},
     {0},
 };

@@ -26,11 +26,18 @@ struct kernel_column {
         FOR_ALL,
         FOR_TIMED,
         FOR_UNTIMED
-    } kernels; /* on a sheet, the cells of other kernels are empty */
+    } kernels;          /* on a sheet, the cells of other kernels are empty */
+    bool is_of_variant; /* a figure that a variant has even if it failed to build */
 };
 
 /* The first is the name. Ends with a NULL `add`. */
 extern const struct kernel_column kernel_columns[];
+
+/* The columns of one kernel's variants on a sheet. They end in the same way. */
+extern const struct kernel_column variant_columns[];
+
+/* False for a variant that failed to build, whose figures are those of the shipped build. */
+bool kernel_is_built(const struct kernel *kernel);
 
 /* Appends why the kernel cannot run, if it cannot. */
 void kernel_say_failure(const struct language *language, const struct verdict *verdict,

@@ -10,6 +10,7 @@
 #include "report/kernel_table.h"
 #include "report/report.h"
 #include "report/timed_report.h"
+#include "report/tuning_report.h"
 
 #include <stdlib.h>
 
@@ -165,32 +166,46 @@ static void add_device(const struct sheet *sheet, json_t *device)
     json_decref(share);
 }
 
-/* Moves the kernels that were not timed to the front, in their order, and counts them. */
-static size_t gather_untimed(struct paste *paste)
+static bool is_untuned(const struct kernel *kernel)
+{
+    return !kernel->variant;
+}
+
+static bool is_untimed(const struct kernel *kernel)
+{
+    return !kernel_is_timed(kernel);
+}
+
+/* Moves the kernels of a kind to the front, in their order, and counts them. */
+static size_t gather(struct paste *paste, bool (*is_of_kind)(const struct kernel *))
 {
     size_t count = 0;
 
     for (size_t i = 0; i < paste->kernel_count; i++) {
-        if (kernel_is_timed(&paste->kernels[i]) || count++ == i)
+        if (!is_of_kind(&paste->kernels[i]) || count++ == i)
             continue;
-        const struct kernel timed = paste->kernels[count - 1];
+        const struct kernel other = paste->kernels[count - 1];
 
         paste->kernels[count - 1] = paste->kernels[i];
-        paste->kernels[i] = timed;
+        paste->kernels[i] = other;
     }
     return count;
 }
 
 void kernel_report_add(const struct sheet *sheet, struct paste *paste, bool lists_all)
 {
+    const size_t count = paste->kernel_count;
     struct paste untimed = *paste;
     struct listing listing = {sheet, &untimed, .lists_all = lists_all};
 
-    untimed.kernel_count = gather_untimed(paste);
     if (paste->is_damaged || paste->is_cut_short)
         sheet_say(sheet, TONE_BAD, PHRASE("listing.damaged"));
     add_diagnoses(sheet, paste->diagnoses);
+    tuning_report_add(sheet, paste);
+    paste->kernel_count = gather(paste, is_untuned);
+    untimed.kernel_count = gather(paste, is_untimed);
     timed_report_add(sheet, paste, lists_all);
+    paste->kernel_count = count;
     if (untimed.kernel_count > 0 && triage_of(&untimed, &listing.triage))
         add_kernels(&listing);
     free(listing.triage.kernels);

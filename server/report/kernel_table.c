@@ -55,18 +55,45 @@ json_t *kernel_table_add_timed_row(json_t *rows, const struct language *language
     return kernel ? add_row(rows, language, NULL, kernel, total_ns) : NULL;
 }
 
-void kernel_table_write(const struct sheet *sheet, json_t *rows)
+json_t *kernel_table_add_variant_row(json_t *rows, const struct language *language,
+                                     const struct kernel *kernel)
+{
+    json_t *row = json_array();
+    struct verdict verdict;
+
+    verdict_of(kernel, &verdict);
+    for (const struct kernel_column *column = variant_columns; column->add; column++) {
+        struct text cell = {0};
+
+        if (column->is_of_variant || kernel_is_built(kernel))
+            column->add(&(struct cell){language, kernel, &verdict, column->offset, .out = &cell});
+        json_array_append_new(row, json_text_take_string(&cell));
+    }
+    return json_array_append_new(rows, row) == 0 ? row : NULL;
+}
+
+static void write_table(const struct sheet *sheet, const struct kernel_column *first, json_t *rows)
 {
     struct sheet_column columns[SHEET_MAX_COLUMNS];
     size_t count = 0;
 
-    for (const struct kernel_column *column = kernel_columns; column->add; column++)
+    for (const struct kernel_column *column = first; column->add; column++)
         if (column->label_key && count < SHEET_MAX_COLUMNS)
             columns[count++] = (struct sheet_column){
                 language_template(sheet->language, column->label_key), !column->is_text,
                 column == kernel_columns, column->drop_rank};
     sheet_table(sheet, columns, count, rows);
     json_decref(rows);
+}
+
+void kernel_table_write(const struct sheet *sheet, json_t *rows)
+{
+    write_table(sheet, kernel_columns, rows);
+}
+
+void kernel_table_write_variants(const struct sheet *sheet, json_t *rows)
+{
+    write_table(sheet, variant_columns, rows);
 }
 
 void kernel_csv_add_head(const char *prefix, struct text *out)
@@ -93,7 +120,7 @@ void kernel_csv_add_cells(const struct language *language, const struct kernel *
             continue;
         text_add(out, count++ ? "," : "");
         raw.size = clean.size = 0;
-        if (kernel)
+        if (kernel && (kernel_is_built(kernel) || column->is_of_variant))
             column->add(&(struct cell){language, kernel, &verdict, column->offset, true,
                                        column->is_text ? &raw : out,
                                        kernel_is_timed(kernel) ? total_ns : 0});

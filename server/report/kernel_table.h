@@ -16,6 +16,11 @@ json_t *kernel_table_add_timed_row(json_t *rows, const struct language *language
 /* Writes such rows, and takes the reference. */
 void kernel_table_write(const struct sheet *sheet, json_t *rows);
 
+/* The same two for the variants of one kernel. */
+json_t *kernel_table_add_variant_row(json_t *rows, const struct language *language,
+                                     const struct kernel *kernel);
+void kernel_table_write_variants(const struct sheet *sheet, json_t *rows);
+
 /* Append cells with commas between them, and no line ending. Names start with the prefix, and a
  * NULL kernel has empty cells. Without a total, so has its share of the time. */
 void kernel_csv_add_head(const char *prefix, struct text *out);

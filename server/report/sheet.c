@@ -110,6 +110,24 @@ void sheet_item(const struct sheet *sheet, const char *text)
     add_line(sheet, "- ", "- ", TONE_PLAIN, text);
 }
 
+/* In Markdown, only a fence makes code of what follows a list. Indented lines cannot close it. */
+void sheet_code(const struct sheet *sheet, const char *text)
+{
+    text_add(sheet->out, sheet->is_markdown ? "\n```\n" : "");
+    while (*text) {
+        const size_t size = strcspn(text, "\n");
+        struct text line = {0};
+
+        text_add_bytes(&line, text, size);
+        text_add(sheet->out, "    ");
+        sheet_clean(sheet->out, text_string(&line));
+        text_add(sheet->out, "\n");
+        text_free(&line);
+        text += size + (text[size] == '\n');
+    }
+    text_add(sheet->out, sheet->is_markdown ? "```\n" : "");
+}
+
 void sheet_say_heading(const struct sheet *sheet, enum tone tone, const struct sentence *sentence)
 {
     struct text text = {0};

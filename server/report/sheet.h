@@ -29,6 +29,9 @@ void sheet_heading(const struct sheet *sheet, enum tone tone, const char *text);
 void sheet_paragraph(const struct sheet *sheet, enum tone tone, const char *text);
 void sheet_item(const struct sheet *sheet, const char *text);
 
+/* Lines to be copied, which are never wrapped. */
+void sheet_code(const struct sheet *sheet, const char *text);
+
 /* The same for a sentence. */
 void sheet_say_heading(const struct sheet *sheet, enum tone tone, const struct sentence *sentence);
 void sheet_say(const struct sheet *sheet, enum tone tone, const struct sentence *sentence);
