@@ -41,6 +41,9 @@ export const numberOrDash = (value) => (value === null ? say('page.outcome.none'
 /** Whether it comes from a run. @param {Api.Kernel} kernel */
 export const isTimed = ({ gpu_time_ns }) => typeof gpu_time_ns === 'number';
 
+/** Whether it is a row of a tuning run. @param {Api.Kernel} kernel */
+export const isVariant = ({ variant }) => Boolean(variant);
+
 /** Kernels without a time come last, in the order that they had. @param {Api.Kernel[]} kernels */
 export const longestFirst = (kernels) =>
   [...kernels].sort((a, b) => (b.gpu_time_ns ?? -1) - (a.gpu_time_ns ?? -1));

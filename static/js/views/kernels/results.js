@@ -2,12 +2,12 @@
 import { go, query } from '../../lib/address.js';
 import { fill, html } from '../../lib/dom.js';
 import { loadParts } from '../../lib/load.js';
-import { say } from '../../lib/sentences.js';
+import { loadTopic, say } from '../../lib/sentences.js';
 import { button } from '../../parts/widgets.js';
 import { createDevices } from './devices.js';
 import { diagnosesCard } from './diagnoses.js';
 import { createDiff } from './diff.js';
-import { isTimed } from './kernel-cells.js';
+import { isTimed, isVariant } from './kernel-cells.js';
 import { createKernels } from './kernels.js';
 
 /** The device on show says its own flags. @param {Pasted} pasted */
@@ -21,6 +21,13 @@ async function loadOverview(pasted) {
   if (!pasted.kernels.some(isTimed) && !pasted.memory?.length && !pasted.copies?.length)
     return null;
   return (await loadParts(['recording'], () => import('./recording/overview.js'))).overviewCards;
+}
+
+/** The cards of a tuning run, whose code loads only for one. @param {Api.Kernel[]} kernels */
+async function loadTuning(kernels) {
+  if (!kernels.some(isVariant)) return null;
+  await loadTopic('tuned');
+  return (await loadParts(['tuning'], () => import('./tuning/cards.js'))).tuningCards;
 }
 
 /** They need both logs, which a share of a diff does not hold. */
@@ -46,9 +53,11 @@ export function createResults(controls, sources) {
 
   /** @param {PasteResults} results @param {Api.PropertyGroup[]} groups @param {() => boolean} wanted */
   async function show({ first, second, diff }, groups, wanted) {
-    const overviewCards = !diff && (await loadOverview(first));
+    const others = first.kernels.filter((kernel) => !isVariant(kernel));
+    const tuningCards = !diff && (await loadTuning(first.kernels));
+    const overviewCards = !diff && !tuningCards && (await loadOverview(first));
     if (!wanted()) return;
-    controls.hidden = !first.kernels.length;
+    controls.hidden = !diff && !others.length;
     if (first === drawn.first && second === drawn.second) return;
     const [findings, ...pictures] = overviewCards ? overviewCards(first) : [];
     fill(
@@ -58,12 +67,13 @@ export function createResults(controls, sources) {
       diagnosesCard('warnings', otherWarnings(first)),
       diagnosesCard('second_warnings', second?.warnings ?? []),
       pictures,
+      tuningCards && tuningCards(first.kernels.filter(isVariant)),
     );
     changes.element.hidden = !diff;
-    kernels.element.hidden = Boolean(diff) || !first.kernels.length;
+    kernels.element.hidden = Boolean(diff) || !others.length;
     for (const action of actions) action.hidden = !second || second === first.later;
     if (diff) changes.show(diff);
-    else if (first.summary) kernels.show(first.kernels, first.summary);
+    else if (first.summary && others.length) kernels.show(others, first.summary);
     if (!drawn.first)
       fill(devices, first.devices.length > 0 && createDevices(first.devices, groups, sources));
     drawn = { first, second };

@@ -11,7 +11,8 @@ export function shareChoices({ first, second, diff }) {
   const tables = [first, second].flatMap((pasted, index) => {
     if (!pasted?.kernels.length) return [];
     const key = index ? 'page.share.choice.second_kernels' : 'page.share.choice.kernels';
-    const label = say(key, { n: pasted.kernels.length });
+    const isTuning = pasted.kernels.every(({ variant }) => variant);
+    const label = say(isTuning ? 'page.share.choice.tuning' : key, { n: pasted.kernels.length });
     const { memory, copies } = pasted;
     const beside = memory?.length || copies?.length ? { memory, copies } : {};
     return { kind: 'kernels', label, content: () => kernelInputs(pasted), beside };

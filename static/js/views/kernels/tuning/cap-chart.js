@@ -1,0 +1,127 @@
+// One kernel's time and spills against the register cap, with its occupancy steps behind them.
+import { html, svg } from '../../../lib/dom.js';
+import { percent, say } from '../../../lib/sentences.js';
+import { axes, createChart } from '../../../parts/chart.js';
+import { numberOrDash, occupancyOf, openKernel, spillsOf } from '../kernel-cells.js';
+import {
+  capOf,
+  definesOf,
+  hasTimes,
+  isBuilt,
+  labelOf,
+  outcomeOf,
+  ratioOf,
+  ratioText,
+} from './variants.js';
+
+const TICKS = [0, 0.5, 1];
+/** In pixels: the room for a label, and for the occupancies above the plot. */
+const [LABEL_WIDTH, HEADROOM] = [38, 14];
+/** The most spills reach this share of the height, below most times. */
+const SPILL_HEIGHT = 0.4;
+
+/** @param {Api.Kernel} row */
+const spillsAt = (row) => (isBuilt(row) ? spillsOf(row) : null);
+
+/** @param {Api.Kernel} row */
+const occupancyAt = (row) => (isBuilt(row) ? (occupancyOf(row)?.occupancy ?? null) : null);
+
+/** @param {Api.Kernel} row */
+function describe(row) {
+  const occupancy = occupancyAt(row);
+  const figures = say('page.tuning.figures', {
+    registers: numberOrDash(row.launch.registers ?? null),
+    spills: numberOrDash(spillsAt(row)),
+    occupancy: occupancy === null ? numberOrDash(null) : percent(occupancy),
+  });
+  return [labelOf(row), isBuilt(row) ? figures : '', ratioText(row), outcomeOf(row)].filter(
+    Boolean,
+  );
+}
+
+/** @param {Box} box @param {Api.Kernel[]} rows @returns {Scene} */
+function compose(box, rows) {
+  const width = (box.right - box.left) / rows.length;
+  const x = (/** @type {number} */ index) => box.left + (index + 0.5) * width;
+  const y = (/** @type {number} */ share) => box.bottom - share * (box.bottom - box.top - HEADROOM);
+  const slowest = Math.max(1, ...rows.map((row) => ratioOf(row) ?? 0)) * 1.1;
+  const most = Math.max(1, ...rows.map((row) => spillsAt(row) ?? 0));
+  const start = rows.findIndex(({ recommended }) => recommended);
+  const every = Math.ceil(LABEL_WIDTH / width);
+  const isLabelled = (/** @type {number} */ index) => (index - start) % every === 0;
+
+  /** @param {string} kind @param {number} index @param {number} share @param {number} across */
+  function bar(kind, index, share, across) {
+    const shape = { x: x(index) - across / 2, y: y(share), height: box.bottom - y(share) };
+    return svg('rect', { class: kind, width: across, ...shape });
+  }
+
+  /** @param {string} kind @param {number} index @param {number} at @param {string} text */
+  const label = (kind, index, at, text) =>
+    isLabelled(index) && svg('text', { class: kind, x: x(index), y: at }, text);
+
+  const columns = rows.map((row, index) => {
+    const occupancy = occupancyAt(row);
+    const spills = spillsAt(row) ?? 0;
+    const share = (spills / most) * SPILL_HEIGHT;
+    return [
+      occupancy !== null && bar('step', index, occupancy, width),
+      occupancy !== null && label('', index, box.top + 6, percent(occupancy)),
+      spills > 0 && bar('spill', index, Math.max(share, 0.01), Math.min(24, width / 2)),
+      spills > 0 && label('spilled', index, y(share) - 5, numberOrDash(spills)),
+      row.variant?.failure && svg('text', { class: 'failed', x: x(index), y: y(0.6) }, '✕'),
+    ];
+  });
+  const times = rows.map((row, index) => {
+    const ratio = ratioOf(row);
+    if (ratio === null) return null;
+    const previous = rows[index - 1];
+    const before = previous && definesOf(previous) === definesOf(row) ? ratioOf(previous) : null;
+    const [cx, cy] = [x(index), y(ratio / slowest)];
+    const error = ((row.variant?.spread ?? 0) * ratio) / slowest;
+    const joint = before === null ? '' : `M${x(index - 1)} ${y(before / slowest)}L${cx} ${cy}`;
+    const d = `${joint}M${cx} ${y(Math.max(0, ratio / slowest - error))}V${y(Math.min(1, ratio / slowest + error))}`;
+    return [svg('path', { class: 'line', d }), svg('circle', { class: 'time', cx, cy, r: 4 })];
+  });
+  const ratios = slowest > 1.5 ? [0, 1, slowest / 1.1] : TICKS;
+  const marks = [
+    columns,
+    axes(
+      box,
+      rows
+        .map((row, index) => ({ at: x(index), label: String(capOf(row) ?? say('tuned.no_cap')) }))
+        .filter((_, index) => isLabelled(index)),
+      hasTimes(rows)
+        ? ratios.map((n) => ({ at: y(n / slowest), label: `${n.toFixed(1)}×` }))
+        : TICKS.map((n) => ({ at: y(n), label: percent(n) })),
+    ),
+    start >= 0 && bar('chosen', start, 1, width),
+    times,
+  ];
+  const stops = rows.map((row, index) => ({
+    from: x(index) - width / 2,
+    to: x(index) + width / 2,
+    text: describe(row),
+    pick: () => isBuilt(row) && row.launch.gpu && openKernel(row),
+  }));
+  return { marks, stops, start: Math.max(0, start) };
+}
+
+/** @param {Api.Kernel[]} rows of one kernel */
+export function capChart(rows) {
+  const chart = createChart(say('page.tuning.chart'), 40);
+  chart.show((box) => compose(box, rows));
+  const legend = [
+    hasTimes(rows) && ['time', say('tuned.chart')],
+    ['spill', say('page.tuning.spills')],
+    ['step', say('page.tuning.occupancy')],
+    ['chosen', say('page.tuning.recommended')],
+  ].map((entry) => entry && html('li', { class: entry[0] }, entry[1]));
+  return html(
+    'div',
+    {},
+    chart.element,
+    html('p', { class: 'muted axis' }, say('page.tuning.cap')),
+    html('ul', { class: 'keys' }, legend),
+  );
+}
