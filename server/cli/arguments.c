@@ -97,7 +97,11 @@ static bool read_options(const struct parser *p, int argc, char **argv)
         const char *value = option_rows[id].value ? optarg : "", *earlier = p->call->options[id];
 
         snprintf(name, sizeof name, "--%s", option_rows[id].name);
-        if (earlier && strcmp(earlier, value) != 0 && p->command->run != command_serve)
+        if (id == OPTION_DEFINE && p->call->define_count == MAX_DEFINES)
+            return refuse(p, "cli.extra_operand", value);
+        if (id == OPTION_DEFINE)
+            p->call->defines[p->call->define_count++] = value;
+        else if (earlier && strcmp(earlier, value) != 0 && p->command->run != command_serve)
             return refuse(p, "cli.given_twice", name);
         p->call->options[id] = value;
     }

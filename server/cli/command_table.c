@@ -38,6 +38,15 @@ const struct command commands[] = {
                   "warpfit record -o run.json -- torchrun --nproc-per-node 8 train.py",
                   "srun warpfit record -o run.json -- ./solver"},
      .takes_program = true},
+    {"tune", command_tune, "FILE [-- NVCC_ARGUMENTS...]", 0, 1,
+     READS_KERNELS | WITH(OPTION_DEFINE) | WITH(OPTION_MAX_COMBINATIONS) | WITH(OPTION_TIME) |
+         WITH(OPTION_BUILD) | WITH(OPTION_ALL) | WITH(OPTION_SERVE),
+     TABLES,
+     .examples = {"warpfit tune kernels.cu --gpu h100 --threads 256",
+                  "warpfit tune gemm.cu -D TILE=16,32 --time -- -O3 -Iinclude",
+                  "warpfit tune ~/.triton/cache --kernel '*attention*'",
+                  "warpfit tune --build 'make -B app' -- ./app 4096"},
+     .takes_program = true},
     {0},
 };
 

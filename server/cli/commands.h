@@ -7,4 +7,4 @@
 typedef int command_function(const struct invocation *call);
 
 command_function command_serve, command_occupancy, command_report, command_diff, command_check,
-    command_record;
+    command_record, command_tune;

@@ -22,6 +22,10 @@ enum option_id {
     OPTION_MIN_OCCUPANCY,
     OPTION_RULES,
     OPTION_OUTPUT,
+    OPTION_DEFINE,
+    OPTION_MAX_COMBINATIONS,
+    OPTION_TIME,
+    OPTION_BUILD,
     OPTION_GPU,
     OPTION_KERNEL,
     OPTION_THREADS,
@@ -42,8 +46,12 @@ enum output_format {
     FORMAT_CSV
 };
 
+#define MAX_DEFINES 32
+
 struct invocation {
     const char *options[OPTION_COUNT]; /* NULL unless given; "" for one that takes no value */
+    const char *defines[MAX_DEFINES];  /* each -D, the one option that may be repeated */
+    size_t define_count;
     char **operands;
     size_t operand_count;
     char **program; /* what follows --, for a command that takes it; ends with NULL */

@@ -1,0 +1,220 @@
+#include "answer/paste.h"
+#include "base/utf8.h"
+#include "cli/commands.h"
+#include "cli/launch_options.h"
+#include "cli/load.h"
+#include "cli/output.h"
+#include "cli/report.h"
+#include "tune/compiler.h"
+#include "tune/defines.h"
+#include "tune/recommend.h"
+#include "tune/sweep.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DEFAULT_MAX_COMBINATIONS 32
+#define MOST_COMBINATIONS 10000
+#define EXIT_SIGNALLED 128 /* plus the signal, as a shell has it */
+
+static atomic_bool is_cancelled;
+static atomic_int interruption;
+
+static void on_signal(int number)
+{
+    interruption = number;
+    is_cancelled = true;
+}
+
+/* One that is ignored, as under nohup, stays so. */
+static void handle_signals(void (*handler)(int))
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (signal(numbers[i], handler) == SIG_IGN)
+            signal(numbers[i], SIG_IGN);
+}
+
+static bool refuse(const struct invocation *call, const struct sentence *sentence)
+{
+    output_refuse(call->language, sentence);
+    return false;
+}
+
+static bool read_defaults(const struct invocation *call, struct tune_plan *plan)
+{
+    struct problem problem = {call->language};
+    json_t *fields = launch_options_to_json(call);
+    const bool is_read = paste_defaults_of(
+        &(struct question){fields, .devices = &local_devices, .problem = &problem}, fields,
+        &plan->defaults);
+
+    json_decref(fields);
+    if (!is_read)
+        output_error(problem.detail);
+    return is_read;
+}
+
+static bool read_choices(const struct invocation *call, json_t *choices)
+{
+    const char *given = call->options[OPTION_MAX_COMBINATIONS];
+    struct problem problem = {call->language};
+    char *end = "";
+    const long limit = given ? strtol(given, &end, 10) : DEFAULT_MAX_COMBINATIONS;
+
+    if (*end || limit < 1 || limit > MOST_COMBINATIONS)
+        return refuse(call, SENTENCE("tune.bad_limit", TEXT("word", EXCERPT(given ? given : "")),
+                                     NUMBER("most", MOST_COMBINATIONS)));
+    for (size_t i = 0; i < call->define_count; i++)
+        if (!tune_defines_read(choices, call->defines[i], &problem)) {
+            output_error(problem.detail);
+            return false;
+        }
+    const double count = tune_defines_count(choices);
+
+    return count <= (double)limit ||
+           refuse(call, SENTENCE(count > MOST_COMBINATIONS ? "tune.far_too_many" : "tune.too_many",
+                                 NUMBER("n", count), NUMBER("limit", limit),
+                                 NUMBER("most", MOST_COMBINATIONS)));
+}
+
+static bool add_file(const struct invocation *call, struct tune_plan *plan)
+{
+    json_t *choices = json_object();
+    const bool is_read = read_choices(call, choices);
+
+    if (is_read)
+        tune_add_build(plan, call->operands[0], json_object());
+    for (size_t i = 0; is_read && i < (size_t)tune_defines_count(choices); i++)
+        tune_add_build(plan, call->operands[0], tune_defines_at(choices, i));
+    json_decref(choices);
+    return is_read;
+}
+
+/* Triton keeps each kernel's PTX beside its cubin. */
+static bool add_cache(const struct invocation *call, struct tune_plan *plan, struct paste *cache)
+{
+    paste_free(cache);
+    if (!load_paths(call, call->operands, 1, cache))
+        return false;
+    json_array_extend(plan->result->warnings, cache->warnings);
+    for (size_t i = 0; i < cache->kernel_count; i++) {
+        const struct kernel *kernel = &cache->kernels[i];
+        char ptx[PATH_MAX];
+
+        if (kernel->source != SOURCE_TRITON)
+            continue;
+        snprintf(ptx, sizeof ptx, "%.*s.ptx", (int)(strlen(kernel->file) - strlen(".cubin")),
+                 kernel->file);
+        struct tune_build *build = tune_add_build(plan, ptx, json_object());
+
+        if (build)
+            build->cached = kernel;
+    }
+    return plan->build_count > 0 ||
+           refuse(call, SENTENCE("tune.not_a_source", TEXT("file", EXCERPT(call->operands[0]))));
+}
+
+static bool add_input(const struct invocation *call, struct tune_plan *plan, struct paste *cache)
+{
+    const char *path = call->operands[0];
+    struct stat status;
+
+    if (call->operand_count == 0)
+        return refuse(call, SENTENCE("cli.needs_operands", TEXT("word", "FILE"),
+                                     TEXT("command", "warpfit tune")));
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return refuse(call,
+                      SENTENCE("format.pair", TEXT("label", path), TEXT("value", strerror(errno))));
+    if (S_ISDIR(status.st_mode))
+        plan->input = TUNE_TRITON;
+    else if (text_ends_with(path, ".ptx"))
+        plan->input = TUNE_PTX;
+    else if (!text_ends_with(path, ".cu"))
+        return refuse(call, SENTENCE("tune.not_a_source", TEXT("file", EXCERPT(path))));
+    if (plan->input != TUNE_CUDA && call->define_count > 0)
+        return refuse(call, PHRASE("tune.defines_need_source"));
+    return plan->input == TUNE_TRITON ? add_cache(call, plan, cache) : add_file(call, plan);
+}
+
+static bool prepare(const struct invocation *call, struct tune_plan *plan)
+{
+    if (!tune_find_nvcc(plan))
+        return refuse(call, PHRASE("tune.no_toolkit"));
+    handle_signals(on_signal);
+    return tune_plan_make_folder(plan) ||
+           refuse(call, SENTENCE("tune.no_folder", TEXT("cause", strerror(errno))));
+}
+
+static void print_complaint(const struct tune_build *build)
+{
+    struct text words = {0};
+
+    tune_add_complaint(build, &words);
+    for (char *rest = words.data, *line; (line = strsep(&rest, "\n"));)
+        output_error(line);
+    text_free(&words);
+}
+
+static bool explain_no_rows(const struct invocation *call, const struct tune_plan *plan)
+{
+    for (size_t i = 0; i < plan->build_count; i++) {
+        const struct tune_build *build = plan->builds[i];
+
+        output_warnings(call->language, build->paste.warnings);
+        if (build->state == TUNE_BUILT)
+            return refuse(call,
+                          plan->pattern && build->paste.kernel_count > 0
+                              ? SENTENCE("cli.no_match", TEXT("pattern", EXCERPT(plan->pattern)))
+                              : PHRASE("tune.no_kernels"));
+    }
+    if (is_cancelled || plan->build_count == 0)
+        return refuse(call, PHRASE("tune.interrupted_early"));
+    refuse(call, SENTENCE("tune.does_not_compile", TEXT("file", plan->builds[0]->source)));
+    print_complaint(plan->builds[0]);
+    return false;
+}
+
+/* False after it has said why there are no rows. */
+static bool make_rows(const struct invocation *call, struct tune_plan *plan, struct paste *cache)
+{
+    if (!read_defaults(call, plan) || !add_input(call, plan, cache) || !prepare(call, plan))
+        return false;
+    tune_sweep_shipped(plan);
+    if (plan->row_count == 0)
+        return explain_no_rows(call, plan);
+    tune_sweep_caps(plan);
+    return true;
+}
+
+int command_tune(const struct invocation *call)
+{
+    struct paste result = paste_start(call->language), cache = paste_start(call->language);
+    struct tune_plan plan = {call->language,
+                             .nvcc_arguments = call->program,
+                             .pattern = call->options[OPTION_KERNEL],
+                             .cancel = &is_cancelled,
+                             .progress = output_progress,
+                             .result = &result};
+    const bool has_rows = make_rows(call, &plan, &cache);
+
+    if (has_rows) {
+        tune_recommend(&plan);
+        tune_warn_of_assumptions(&plan);
+        tune_hand_over(&plan);
+    }
+    if (is_cancelled)
+        paste_warn(&result, "interrupted", 0, PHRASE("tune.interrupted"));
+    tune_plan_free(&plan);
+    handle_signals(SIG_DFL);
+    output_end_progress();
+    const int status = has_rows ? report_paste(call, &result) : EXIT_BAD_INPUT;
+
+    paste_free(&result);
+    paste_free(&cache);
+    return interruption ? EXIT_SIGNALLED + interruption : status;
+}
