@@ -9,6 +9,7 @@
 #include "tune/defines.h"
 #include "tune/recommend.h"
 #include "tune/sweep.h"
+#include "tune/timing.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -82,15 +83,16 @@ static bool read_choices(const struct invocation *call, json_t *choices)
                                  NUMBER("most", MOST_COMBINATIONS)));
 }
 
-static bool add_file(const struct invocation *call, struct tune_plan *plan)
+static bool add_combinations(const struct invocation *call, struct tune_plan *plan,
+                             const char *path)
 {
     json_t *choices = json_object();
     const bool is_read = read_choices(call, choices);
 
     if (is_read)
-        tune_add_build(plan, call->operands[0], json_object());
+        tune_add_build(plan, path, json_object());
     for (size_t i = 0; is_read && i < (size_t)tune_defines_count(choices); i++)
-        tune_add_build(plan, call->operands[0], tune_defines_at(choices, i));
+        tune_add_build(plan, path, tune_defines_at(choices, i));
     json_decref(choices);
     return is_read;
 }
@@ -138,7 +140,8 @@ static bool add_input(const struct invocation *call, struct tune_plan *plan, str
         return refuse(call, SENTENCE("tune.not_a_source", TEXT("file", EXCERPT(path))));
     if (plan->input != TUNE_CUDA && call->define_count > 0)
         return refuse(call, PHRASE("tune.defines_need_source"));
-    return plan->input == TUNE_TRITON ? add_cache(call, plan, cache) : add_file(call, plan);
+    return plan->input == TUNE_TRITON ? add_cache(call, plan, cache)
+                                      : add_combinations(call, plan, path);
 }
 
 static bool prepare(const struct invocation *call, struct tune_plan *plan)
@@ -150,11 +153,11 @@ static bool prepare(const struct invocation *call, struct tune_plan *plan)
            refuse(call, SENTENCE("tune.no_folder", TEXT("cause", strerror(errno))));
 }
 
-static void print_complaint(const struct tune_build *build)
+static void print_complaint(const struct text *log)
 {
     struct text words = {0};
 
-    tune_add_complaint(build, &words);
+    tune_add_complaint(log, &words);
     for (char *rest = words.data, *line; (line = strsep(&rest, "\n"));)
         output_error(line);
     text_free(&words);
@@ -175,12 +178,12 @@ static bool explain_no_rows(const struct invocation *call, const struct tune_pla
     if (is_cancelled || plan->build_count == 0)
         return refuse(call, PHRASE("tune.interrupted_early"));
     refuse(call, SENTENCE("tune.does_not_compile", TEXT("file", plan->builds[0]->source)));
-    print_complaint(plan->builds[0]);
+    print_complaint(&plan->builds[0]->log);
     return false;
 }
 
-/* False after it has said why there are no rows. */
-static bool make_rows(const struct invocation *call, struct tune_plan *plan, struct paste *cache)
+/* This and those below return false after they have said why there are no rows. */
+static bool compile_rows(const struct invocation *call, struct tune_plan *plan, struct paste *cache)
 {
     if (!read_defaults(call, plan) || !add_input(call, plan, cache) || !prepare(call, plan))
         return false;
@@ -188,7 +191,75 @@ static bool make_rows(const struct invocation *call, struct tune_plan *plan, str
     if (plan->row_count == 0)
         return explain_no_rows(call, plan);
     tune_sweep_caps(plan);
+    tune_recommend(plan);
+    tune_warn_of_assumptions(plan);
+    tune_hand_over(plan);
+    if (is_cancelled)
+        paste_warn(plan->result, "interrupted", 0, PHRASE("tune.interrupted"));
     return true;
+}
+
+static bool time_rows(const struct tune_plan *plan, struct program program)
+{
+    struct problem problem = {plan->language};
+    struct text words = {0};
+    json_t *combinations = json_array();
+
+    for (size_t i = 0; i < plan->build_count; i++)
+        json_array_append(combinations, plan->builds[i]->defines);
+    const bool is_timed = timing_sweep(
+        &(struct timing_request){program, combinations, plan->pattern, output_progress},
+        plan->result, &words, &problem);
+
+    if (!is_timed) {
+        output_warnings(plan->language, plan->result->warnings);
+        output_error(problem.detail);
+        print_complaint(&words);
+    }
+    json_decref(combinations);
+    text_free(&words);
+    return is_timed;
+}
+
+static bool time_file(const struct invocation *call, struct tune_plan *plan, struct paste *cache)
+{
+    char path[PATH_MAX];
+
+    if (!read_defaults(call, plan) || !add_input(call, plan, cache) || plan->build_count == 0)
+        return false;
+    if (plan->input != TUNE_CUDA)
+        return refuse(call, PHRASE("tune.time_needs_main"));
+    if (!prepare(call, plan))
+        return false;
+    json_t *words =
+        tune_link_command(plan, call->operands[0], tune_path(plan, plan->builds[0], "", path));
+    const size_t count = json_array_size(words);
+    const char *command[count + 1];
+
+    for (size_t i = 0; i <= count; i++)
+        command[i] = json_string_value(json_array_get(words, i));
+    const bool is_timed =
+        time_rows(plan, (struct program){command, (char *[]){path, NULL}, .is_ours = true});
+
+    json_decref(words);
+    return is_timed;
+}
+
+static bool make_rows(const struct invocation *call, struct tune_plan *plan, struct paste *cache)
+{
+    const char *const *options = call->options, *command = options[OPTION_BUILD];
+
+    if (!command && !options[OPTION_TIME])
+        return compile_rows(call, plan, cache);
+    if (options[OPTION_THREADS] || options[OPTION_DYNAMIC_SHARED])
+        return refuse(call, PHRASE("tune.launch_is_recorded"));
+    if (!command)
+        return time_file(call, plan, cache);
+    if (call->operand_count > 0 || !call->program[0] || options[OPTION_GPU])
+        return refuse(call, PHRASE("tune.build_usage"));
+    return add_combinations(call, plan, "") &&
+           time_rows(plan,
+                     (struct program){(const char *[]){"sh", "-c", command, NULL}, call->program});
 }
 
 int command_tune(const struct invocation *call)
@@ -202,13 +273,8 @@ int command_tune(const struct invocation *call)
                              .result = &result};
     const bool has_rows = make_rows(call, &plan, &cache);
 
-    if (has_rows) {
-        tune_recommend(&plan);
-        tune_warn_of_assumptions(&plan);
-        tune_hand_over(&plan);
-    }
-    if (is_cancelled)
-        paste_warn(&result, "interrupted", 0, PHRASE("tune.interrupted"));
+    if (!interruption && json_object_get(result.warning_counts, "interrupted"))
+        interruption = SIGINT;
     tune_plan_free(&plan);
     handle_signals(SIG_DFL);
     output_end_progress();

@@ -4,10 +4,6 @@
 #include "base/json_text.h"
 #include "tune/compiler.h"
 
-#include <fcntl.h>
-#include <gelf.h>
-#include <unistd.h>
-
 #define LINE_BYTES 64
 #define SAFE_IN_A_SHELL "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.+-"
 
@@ -29,61 +25,25 @@ static void line_for(const struct tune_plan *plan, const struct tune_row *row, c
     }
 }
 
-/* NULL for a row that needs no line, or whose source we do not compile. */
+/* NULL for a row that needs no line. */
 static struct tune_build *trial_of(struct tune_plan *plan, const struct tune_row *row)
 {
     char line[LINE_BYTES];
 
-    if (!row->kernel.is_recommended || !row->build->cap || plan->input == TUNE_COMMAND)
+    if (!row->kernel.is_recommended || !row->build->cap)
         return NULL;
     line_for(plan, row, line);
     return tune_capped_build(plan, row->build->base, row->build->cap, line);
 }
 
-/* A hash of the kernel's machine code; 0 if it cannot be read. */
-static uint64_t code_of(const struct tune_plan *plan, const struct tune_build *build,
-                        const char *kernel)
-{
-    char path[PATH_MAX];
-    const int file = open(tune_path(plan, build, ".cubin", path), O_RDONLY | O_CLOEXEC);
-    uint64_t hash = 0;
-    size_t names = 0;
-
-    if (file < 0)
-        return 0;
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(file, ELF_C_READ, NULL);
-
-    elf_getshdrstrndx(elf, &names);
-    for (Elf_Scn *section = NULL; !hash && (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        const char *name =
-            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        const Elf_Data *data =
-            name && text_starts_with(name, ".text.") && strcmp(name + strlen(".text."), kernel) == 0
-                ? elf_rawdata(section, NULL)
-                : NULL;
-
-        hash = data && data->d_buf ? text_hash(data->d_buf, data->d_size) : 0;
-    }
-    elf_end(elf);
-    close(file);
-    return hash;
-}
-
-/* Equal registers are not equal code, so a time holds only for the same instructions. */
-static bool gives_row(const struct tune_plan *plan, const struct tune_build *trial,
-                      const struct tune_row *row)
+static bool gives_row(const struct tune_build *trial, const struct tune_row *row)
 {
     const struct kernel *want = &row->kernel, *got = tune_find_kernel(trial, want->name);
 
-    if (!got || got->launch.registers != want->launch.registers ||
-        got->spill_stores != want->spill_stores || got->spill_loads != want->spill_loads ||
-        got->launch.static_shared != want->launch.static_shared)
-        return false;
-    const uint64_t code = plan->is_timed ? code_of(plan, trial, want->name) : 0;
-
-    return !plan->is_timed || (code && code == code_of(plan, row->build, want->name));
+    return got && got->launch.registers == want->launch.registers &&
+           got->spill_stores == want->spill_stores && got->spill_loads == want->spill_loads &&
+           got->launch.static_shared == want->launch.static_shared &&
+           got->launch.max_threads == want->launch.max_threads;
 }
 
 static void add_defines(json_t *defines, struct text *out)
@@ -106,7 +66,7 @@ static const char *add_cap(const struct tune_plan *plan, const struct tune_row *
     if (!row->build->cap)
         return NULL;
     text_add(out, out->size ? " " : "");
-    if (!trial || !gives_row(plan, trial, row)) {
+    if (!trial || !gives_row(trial, row)) {
         text_add_format(out, "-Xptxas " TUNE_CAP_OPTIONS, row->build->cap);
         return "tune.apply_flag";
     }

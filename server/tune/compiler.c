@@ -145,10 +145,20 @@ static void add_log_line(void *log, const char *line)
         text_add_format(log, "%s\n", line);
 }
 
-bool tune_run_nvcc(const struct tune_plan *plan, struct tune_build *build, const char *input,
-                   const char *const *words, bool links)
+json_t *tune_link_command(const struct tune_plan *plan, const char *source, const char *program)
 {
-    json_t *command = command_of(plan, build, input, words, links);
+    const bool is_named = plan->defaults.capability || tune_names_architecture(plan);
+
+    return command_of(plan, &(struct tune_build){0}, source,
+                      (const char *[]){"-o", program, is_named ? NULL : "-arch=native", NULL},
+                      true);
+}
+
+/* Adds to the build's log, and sets its state if it fails. False also if it was interrupted. */
+static bool run_nvcc(const struct tune_plan *plan, struct tune_build *build, const char *input,
+                     const char *const *words)
+{
+    json_t *command = command_of(plan, build, input, words, false);
     const size_t count = json_array_size(command);
     const char *argv[count + 1];
 
@@ -217,15 +227,14 @@ static void compile(const struct tune_plan *plan, struct tune_build *build)
                               NULL};
 
     if (plan->input == TUNE_CUDA && (build->line || build->base == build) &&
-        !tune_run_nvcc(plan, build, build->source, to_ptx, false))
+        !run_nvcc(plan, build, build->source, to_ptx))
         return;
-    if (tune_run_nvcc(plan, build, input, to_cubin, false))
+    if (run_nvcc(plan, build, input, to_cubin))
         read_kernels(plan, build, cubin);
 }
 
 struct pool {
     const struct tune_plan *plan;
-    tune_job *job;
     atomic_size_t next, done;
 };
 
@@ -235,19 +244,18 @@ static void *work(void *context)
     const struct tune_plan *plan = pool->plan;
 
     for (size_t i; !*plan->cancel && (i = pool->next++) < plan->build_count; pool->done++) {
-        char label[PATH_MAX];
+        char label[64];
 
         snprintf(label, sizeof label, "nvcc %zu/%zu", i + 1, plan->build_count);
-        if (plan->progress)
-            plan->progress(label, pool->done, plan->build_count);
-        pool->job(plan, plan->builds[i]);
+        plan->progress(label, pool->done, plan->build_count);
+        compile(plan, plan->builds[i]);
     }
     return NULL;
 }
 
-void tune_for_each_build(const struct tune_plan *plan, tune_job *job)
+void tune_compile(const struct tune_plan *plan)
 {
-    struct pool pool = {plan, job};
+    struct pool pool = {plan};
     pthread_t threads[MAX_JOBS];
     cpu_set_t cores;
     int64_t wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1,
@@ -261,14 +269,9 @@ void tune_for_each_build(const struct tune_plan *plan, tune_job *job)
         pthread_join(threads[--started], NULL);
 }
 
-void tune_compile(const struct tune_plan *plan)
+void tune_add_complaint(const struct text *log, struct text *out)
 {
-    tune_for_each_build(plan, compile);
-}
-
-void tune_add_complaint(const struct tune_build *build, struct text *out)
-{
-    const char *line = text_string(&build->log);
+    const char *line = text_string(log);
 
     for (int count = 0; *line && count < MAX_COMPLAINT_LINES;) {
         const size_t size = strcspn(line, "\n");

@@ -132,13 +132,6 @@ struct tune_row *tune_add_row(struct tune_plan *plan, struct tune_build *build,
     return &rows[plan->row_count++];
 }
 
-void tune_fail_row(const struct tune_plan *plan, struct tune_row *row, const char *failure,
-                   const struct sentence *message)
-{
-    json_object_set_new(row->kernel.variant, "failure", json_string(failure));
-    json_object_set_new(row->kernel.variant, "message", language_say_json(plan->language, message));
-}
-
 static int compare_rows(const void *first, const void *second)
 {
     const struct tune_row *a = first, *b = second;
@@ -157,7 +150,7 @@ void tune_hand_over(struct tune_plan *plan)
     for (size_t i = 0; i < plan->row_count; i++) {
         struct tune_row *row = &plan->rows[i];
 
-        paste_set_file(plan->result, plan->input == TUNE_COMMAND ? NULL : row->build->source);
+        paste_set_file(plan->result, row->build->source);
         paste_add_kernel(plan->result, &row->kernel, row->kernel.name, strlen(row->kernel.name));
         free(row->kernel.name);
     }

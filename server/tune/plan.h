@@ -1,4 +1,4 @@
-/* A tuning run: the builds to make, and the rows that they give. */
+/* An untimed tuning run: the builds to make, and the rows that they give. */
 #pragma once
 
 #include "read/reading.h"
@@ -6,15 +6,13 @@
 #include <limits.h>
 #include <stdatomic.h>
 
-#define TUNE_NO_CAP 0
 /* ptxas's options that cap every kernel of a file, whatever its launch bounds. */
 #define TUNE_CAP_OPTIONS "--override-directive-values,--maxrregcount=%d"
 
 enum tune_input {
     TUNE_CUDA,
     TUNE_PTX,
-    TUNE_TRITON,
-    TUNE_COMMAND /* the user's own build command */
+    TUNE_TRITON
 };
 
 enum tune_state {
@@ -29,7 +27,7 @@ struct tune_build {
     struct tune_build *base; /* the same source and defines with no cap; may be itself */
     char *source;            /* owned */
     json_t *defines;         /* owned; {NAME: "value"} */
-    int cap;
+    int cap;                 /* 0 for none */
     char *line; /* owned; if set, the build tries this line on each kernel in place of a flag */
     const struct kernel *cached; /* of a Triton cache, which knows the launch; else NULL */
     enum tune_state state;
@@ -58,7 +56,6 @@ struct tune_plan {
     size_t build_count;
     struct tune_row *rows; /* they move when one is added */
     size_t row_count;
-    bool is_timed; /* so only a measured gain is recommended */
 };
 
 /* False, with errno set, if the folder cannot be made. */
@@ -84,10 +81,6 @@ const struct kernel *tune_find_kernel(const struct tune_build *build, const char
  * a name and source is the one that the later ones are compared with. */
 struct tune_row *tune_add_row(struct tune_plan *plan, struct tune_build *build,
                               const struct kernel *kernel);
-
-/* Sets the variant's `failure` and `message`. */
-void tune_fail_row(const struct tune_plan *plan, struct tune_row *row, const char *failure,
-                   const struct sentence *message);
 
 /* Moves the rows to the result: by kernel, then by defines, then from the highest cap down. */
 void tune_hand_over(struct tune_plan *plan);

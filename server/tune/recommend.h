@@ -3,8 +3,5 @@
 
 #include "tune/plan.h"
 
-/* Sets is_recommended, and the variants' `apply` and `message`. A timed row has `time_ratio`, and
- * a `spread` of its own and of the shipped row, which together are the noise. A line is offered
- * only once it has been compiled to the row's figures; else the row keeps the flag that built it.
- */
+/* Sets is_recommended, and the variants' `apply` and `message`, from compiled figures alone. */
 void tune_recommend(struct tune_plan *plan);

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define LOWEST_CAP 24 /* ptxas raises any lower one to this */
+#define MAX_CAPS 40
 #define ASSUMED_THREADS 256
 
 static int blocks_at(const struct gpu *gpu, struct launch launch, int registers)
@@ -17,7 +18,9 @@ static int blocks_at(const struct gpu *gpu, struct launch launch, int registers)
     return occupancy_of(gpu, &launch).blocks_per_sm;
 }
 
-size_t tune_caps_of(const struct kernel *kernel, int caps[TUNE_MAX_CAPS])
+/* From the highest down: the highest cap that can launch, and the caps at which occupancy steps.
+ * Steps above today's use count only for a kernel that spills. */
+static size_t caps_of(const struct kernel *kernel, int caps[MAX_CAPS])
 {
     struct verdict verdict;
     size_t count = 0;
@@ -28,7 +31,7 @@ size_t tune_caps_of(const struct kernel *kernel, int caps[TUNE_MAX_CAPS])
     const struct scenario *now = &verdict.scenario;
 
     for (int cap = now->gpu.arch.max_registers_per_thread, above = 0;
-         cap >= LOWEST_CAP && count < TUNE_MAX_CAPS; cap--) {
+         cap >= LOWEST_CAP && count < MAX_CAPS; cap--) {
         const int blocks = blocks_at(&now->gpu, now->launch, cap);
 
         if (blocks > above && cap != now->launch.registers &&
@@ -43,12 +46,41 @@ static void fail_to_build(const struct tune_plan *plan, struct tune_row *row)
 {
     struct text words = {0};
 
-    tune_add_complaint(row->build, &words);
-    tune_fail_row(plan, row, "build",
-                  row->build->state == TUNE_FAILED
-                      ? SENTENCE("tune.build_failed", TEXT("words", text_string(&words)))
-                      : PHRASE("tune.kernel_missing"));
+    tune_add_complaint(&row->build->log, &words);
+    json_object_set_new(row->kernel.variant, "failure", json_string("build"));
+    json_object_set_new(
+        row->kernel.variant, "message",
+        language_say_json(
+            plan->language,
+            SENTENCE(row->build->state == TUNE_FAILED ? "tune.build_failed" : "tune.kernel_missing",
+                     TEXT("words", text_string(&words)))));
     text_free(&words);
+}
+
+/* The row of a build, with the launch of an earlier row. NULL if the build is still waiting. */
+static struct tune_row *add_row_like(struct tune_plan *plan, size_t uncapped,
+                                     struct tune_build *build)
+{
+    struct kernel kernel = plan->rows[uncapped].kernel;
+    const struct kernel *built = tune_find_kernel(build, kernel.name);
+
+    if (build->state == TUNE_WAITING)
+        return NULL;
+    kernel.timing = kernel_unknown(kernel.source, 0).timing;
+    if (built) {
+        kernel.launch.registers = built->launch.registers;
+        kernel.launch.static_shared = built->launch.static_shared;
+        kernel.spill_stores = built->spill_stores;
+        kernel.spill_loads = built->spill_loads;
+        kernel.spill_instructions = built->spill_instructions;
+        kernel.spill_lines = built->spill_lines;
+        kernel.stack_bytes = built->stack_bytes;
+    }
+    struct tune_row *row = tune_add_row(plan, build, &kernel);
+
+    if (row && !built)
+        fail_to_build(plan, row);
+    return row;
 }
 
 /* Triton brings a ptxas of its own, whose code may differ from the toolkit's. */
@@ -93,10 +125,10 @@ static void add_failure(struct tune_plan *plan, struct tune_build *build, size_t
 
     for (size_t i = 0; plan->input == TUNE_CUDA && i < row_count; i++)
         if (plan->rows[i].shipped == i && plan->rows[i].build->id < build->id)
-            is_shown |= tune_add_capped_row(plan, i, build) != NULL;
+            is_shown |= add_row_like(plan, i, build) != NULL;
     if (is_shown || row_count == 0)
         return;
-    tune_add_complaint(build, &words);
+    tune_add_complaint(&build->log, &words);
     paste_set_file(plan->result, build->source);
     paste_warn(plan->result, "build_failed", 0,
                SENTENCE(plan->input == TUNE_CUDA && build->id == 0 ? "tune.needs_defines"
@@ -137,45 +169,20 @@ void tune_sweep_shipped(struct tune_plan *plan)
         paste_warn(plan->result, "defines_unused", 0, PHRASE("tune.defines_unused"));
 }
 
-struct tune_row *tune_add_capped_row(struct tune_plan *plan, size_t uncapped,
-                                     struct tune_build *build)
-{
-    struct kernel kernel = plan->rows[uncapped].kernel;
-    const struct kernel *built = tune_find_kernel(build, kernel.name);
-
-    if (build->state == TUNE_WAITING)
-        return NULL;
-    kernel.timing = kernel_unknown(kernel.source, 0).timing;
-    if (built) {
-        kernel.launch.registers = built->launch.registers;
-        kernel.launch.static_shared = built->launch.static_shared;
-        kernel.spill_stores = built->spill_stores;
-        kernel.spill_loads = built->spill_loads;
-        kernel.spill_instructions = built->spill_instructions;
-        kernel.spill_lines = built->spill_lines;
-        kernel.stack_bytes = built->stack_bytes;
-    }
-    struct tune_row *row = tune_add_row(plan, build, &kernel);
-
-    if (row && !built)
-        fail_to_build(plan, row);
-    return row;
-}
-
 /* Adds the builds that the rows need, and a row for each of those that is made. */
 static void visit_caps(struct tune_plan *plan)
 {
     for (size_t i = 0, row_count = plan->row_count; i < row_count; i++) {
-        int caps[TUNE_MAX_CAPS];
+        int caps[MAX_CAPS];
         const size_t count = json_object_get(plan->rows[i].kernel.variant, "failure")
                                  ? 0
-                                 : tune_caps_of(&plan->rows[i].kernel, caps);
+                                 : caps_of(&plan->rows[i].kernel, caps);
 
         for (size_t c = 0; c < count; c++) {
             struct tune_build *build = tune_capped_build(plan, plan->rows[i].build, caps[c], NULL);
 
             if (build)
-                tune_add_capped_row(plan, i, build);
+                add_row_like(plan, i, build);
         }
     }
 }
