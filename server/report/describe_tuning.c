@@ -61,16 +61,27 @@ static json_t *occupancy_of_row(const struct describer *d, const json_t *row)
                                    : describe_value(d, NULL, NULL);
 }
 
+static json_t *spills_of_row(const struct describer *d, const json_t *row)
+{
+    const double bytes = number_at(row, "spill_stores") + number_at(row, "spill_loads");
+
+    return value_at(row, "spill_stores")
+               ? describe_say(d, SENTENCE("listing.bytes", NUMBER("n", bytes)))
+               : describe_value(d, NULL, NULL);
+}
+
 static void add_row(const struct describer *d, const json_t *row)
 {
     const json_t *variant = value_at(row, "variant"), *built = figures_of(row);
 
-    describe_row(d, json_pack("[o, o, o, o, o, o, o]", time_text_name(text_at(row, "display_name")),
-                              tuning_text_label(d->language, variant),
-                              describe_value(d, value_at(built, "launch.registers"), NULL),
-                              describe_value(d, value_at(built, "spill_stores"), NULL),
-                              describe_value(d, value_at(built, "result.blocks_per_sm"), NULL),
-                              occupancy_of_row(d, built), outcome_of(d, variant)));
+    describe_row(d,
+                 json_pack("[o, o, o, o, o, o, o, o]", time_text_name(text_at(row, "display_name")),
+                           tuning_text_label(d->language, variant),
+                           describe_value(d, value_at(built, "launch.registers"), NULL),
+                           spills_of_row(d, built),
+                           describe_value(d, value_at(built, "launch.threads"), NULL),
+                           describe_value(d, value_at(built, "result.blocks_per_sm"), NULL),
+                           occupancy_of_row(d, built), outcome_of(d, variant)));
 }
 
 /* Bars of time where there is one, and else of occupancy, with the recommended one first. */
@@ -111,11 +122,25 @@ static void add_headline(const struct describer *d, const json_t *rows)
     add_chart(d, rows);
 }
 
+static json_t *advice_of(const struct describer *d, const json_t *rows)
+{
+    const json_t *variant = recommended_of(rows);
+    json_t *advice = tuning_text_advice(d->language, variant, slowest_of(rows) > 0);
+
+    if (!*text_at(variant, "apply"))
+        return advice;
+    json_t *whole = describe_say(d, SENTENCE("tuned.with_line", TEXT("advice", string_of(advice)),
+                                             TEXT("line", text_at(variant, "apply"))));
+
+    json_decref(advice);
+    return whole;
+}
+
 static void add_kernel(const struct describer *d, const json_t *rows, bool is_first)
 {
-    const json_t *first = json_array_get(rows, 0), *variant = recommended_of(rows);
-    json_t *advice =
-        named(d, first, tuning_text_advice(d->language, variant, slowest_of(rows) > 0));
+    const json_t *first = json_array_get(rows, 0);
+    const char *message = text_at(recommended_of(rows), "message");
+    json_t *advice = named(d, first, advice_of(d, rows));
 
     if (is_first) {
         describe_set(d, "answer", advice);
@@ -123,8 +148,8 @@ static void add_kernel(const struct describer *d, const json_t *rows, bool is_fi
     } else {
         describe_line(d, "reasons", advice);
     }
-    if (*text_at(variant, "apply"))
-        describe_line(d, "reasons", named(d, first, json_string(text_at(variant, "apply"))));
+    if (*message)
+        describe_line(d, "working", named(d, first, json_string(message)));
     for (size_t i = 0; i < json_array_size(rows); i++)
         add_row(d, json_array_get(rows, i));
 }
@@ -140,8 +165,8 @@ void describe_tuning(const struct describer *d, const json_t *content, const jso
                      text_at(row, "code"), json_incref(row));
     describe_table(d,
                    (const char *[]){"report.kernel", "tuned.variant", "listing.registers",
-                                    "report.spilled_bytes", "listing.blocks", "report.occupancy",
-                                    "tuned.time", NULL},
+                                    "listing.spills", "listing.threads", "listing.blocks",
+                                    "report.occupancy", "tuned.time", NULL},
                    json_array_size(content));
     json_object_foreach (groups, key, rows) {
         timed += slowest_of(rows) > 0;

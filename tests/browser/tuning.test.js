@@ -33,8 +33,12 @@ pageTest('a tuning run is drawn and shared', async ({ page, open }) => {
   await page.getByRole('button', { name: 'Share', exact: true }).click();
   const saving = page.waitForResponse(/\/shares/);
   await page.getByRole('button', { name: 'Create link' }).click();
-  const { id, summary } = await (await saving).json();
-  assert.match(summary, /^blur: Use a cap of 80 registers\. Timed/);
+  const { id, url } = await (await saving).json();
+  const post = await (await fetch(`${url}.md`)).text();
+  assert.match(
+    post,
+    /Kernel tuning[^]*blur: Use a cap of 80 registers.*Timed[^]*scan: .*Not timed/,
+  );
   await open(`s/${id}`);
   await showsTuning(page);
 });

@@ -15,8 +15,8 @@ import {
 } from './variants.js';
 
 const TICKS = [0, 0.5, 1];
-/** In pixels: the room for a label, and for the occupancies above the plot. */
-const [LABEL_WIDTH, HEADROOM] = [38, 14];
+/** In pixels: the room for a label, for a letter, and for a line of text above or below the plot. */
+const [LABEL_WIDTH, LETTER_WIDTH, LINE_HEIGHT] = [38, 7, 14];
 /** The most spills reach this share of the height, below most times. */
 const SPILL_HEIGHT = 0.4;
 
@@ -39,11 +39,35 @@ function describe(row) {
   );
 }
 
+/** @param {Api.Kernel} row */
+const tickOf = (row) => `${row.variant?.failure ? '✕ ' : ''}${capOf(row) ?? say('tuned.no_cap')}`;
+
+/**
+ * A rule between runs of equal defines, and their names where those fit.
+ * @param {Box} box @param {Api.Kernel[]} rows @param {number} width of a column
+ */
+function runMarks(box, rows, width) {
+  const defines = rows.map(definesOf);
+  return defines.map((text, index) => {
+    if (text === defines[index - 1]) return null;
+    const [left, room] = [
+      box.left + index * width,
+      (defines.lastIndexOf(text) + 1 - index) * width,
+    ];
+    return [
+      index > 0 && svg('path', { class: 'between', d: `M${left} ${box.top}V${box.bottom + 32}` }),
+      text.length * LETTER_WIDTH < room &&
+        svg('text', { x: left + room / 2, y: box.bottom + 31 }, text),
+    ];
+  });
+}
+
 /** @param {Box} box @param {Api.Kernel[]} rows @returns {Scene} */
 function compose(box, rows) {
   const width = (box.right - box.left) / rows.length;
   const x = (/** @type {number} */ index) => box.left + (index + 0.5) * width;
-  const y = (/** @type {number} */ share) => box.bottom - share * (box.bottom - box.top - HEADROOM);
+  const y = (/** @type {number} */ share) =>
+    box.bottom - share * (box.bottom - box.top - LINE_HEIGHT);
   const slowest = Math.max(1, ...rows.map((row) => ratioOf(row) ?? 0)) * 1.1;
   const most = Math.max(1, ...rows.map((row) => spillsAt(row) ?? 0));
   const start = rows.findIndex(({ recommended }) => recommended);
@@ -69,7 +93,6 @@ function compose(box, rows) {
       occupancy !== null && label('', index, box.top + 6, percent(occupancy)),
       spills > 0 && bar('spill', index, Math.max(share, 0.01), Math.min(24, width / 2)),
       spills > 0 && label('spilled', index, y(share) - 5, numberOrDash(spills)),
-      row.variant?.failure && svg('text', { class: 'failed', x: x(index), y: y(0.6) }, '✕'),
     ];
   });
   const times = rows.map((row, index) => {
@@ -89,12 +112,13 @@ function compose(box, rows) {
     axes(
       box,
       rows
-        .map((row, index) => ({ at: x(index), label: String(capOf(row) ?? say('tuned.no_cap')) }))
+        .map((row, index) => ({ at: x(index), label: tickOf(row) }))
         .filter((_, index) => isLabelled(index)),
       hasTimes(rows)
         ? ratios.map((n) => ({ at: y(n / slowest), label: `${n.toFixed(1)}×` }))
         : TICKS.map((n) => ({ at: y(n), label: percent(n) })),
     ),
+    runMarks(box, rows, width),
     start >= 0 && bar('chosen', start, 1, width),
     times,
   ];
@@ -110,7 +134,8 @@ function compose(box, rows) {
 /** @param {Api.Kernel[]} rows of one kernel */
 export function capChart(rows) {
   const chart = createChart(say('page.tuning.chart'), 40);
-  chart.show((box) => compose(box, rows));
+  const below = rows.some(definesOf) ? LINE_HEIGHT : 0;
+  chart.show((box) => compose({ ...box, bottom: box.bottom - below }, rows));
   const legend = [
     hasTimes(rows) && ['time', say('tuned.chart')],
     ['spill', say('page.tuning.spills')],

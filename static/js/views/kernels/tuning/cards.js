@@ -33,11 +33,18 @@ const built =
   (/** @type {Api.Kernel} */ row) =>
     isBuilt(row) ? format(figure(row) ?? null) : '';
 
-/** @type {[key: string, cell: (row: Api.Kernel) => string][]} */
+/** The recommended row's message stands above the chart. @param {Api.Kernel} row */
+const notesOf = (row) =>
+  [isBuilt(row) && row.result?.failure?.message, !row.recommended && row.variant?.message]
+    .filter(Boolean)
+    .join(' ');
+
+/** @type {[key: string, cell: (row: Api.Kernel) => string, kind?: string][]} */
 const COLUMNS = [
   ['tuned.cap', (row) => String(capOf(row) ?? say('tuned.no_cap'))],
   ['tuned.defines', definesOf],
   ['tuned.time', ratioText],
+  ['tuned.outcome', outcomeOf],
   ['page.tuning.registers', built(({ launch }) => launch.registers)],
   ['page.tuning.spills', built(spillsOf)],
   ['page.tuning.shared', built(sharedOf)],
@@ -50,26 +57,18 @@ const COLUMNS = [
       (share) => (share === null ? numberOrDash(null) : percent(share)),
     ),
   ],
+  ['page.tuning.notes', notesOf, 'notes'],
 ];
 
 /** @param {Api.Kernel[]} rows @param {string} name */
 function variantTable(rows, name) {
   const columns = COLUMNS.filter(([, cell]) => rows.some(cell));
-  const heads = [...columns.map(([key]) => key), 'tuned.outcome'].map((key) =>
-    html('th', { scope: 'col' }, say(key)),
-  );
+  const heads = columns.map(([key, , kind]) => html('th', { scope: 'col', class: kind }, say(key)));
   const lines = rows.map((row) =>
     html(
       'tr',
       { class: row.recommended ? 'chosen' : Boolean(row.variant?.failure) && 'failed' },
-      columns.map(([, cell]) => html('td', {}, cell(row))),
-      html(
-        'td',
-        {},
-        outcomeOf(row),
-        smallNote(isBuilt(row) && row.result?.failure?.message),
-        smallNote(!row.recommended && row.variant?.message),
-      ),
+      columns.map(([, cell, kind]) => html('td', { class: kind }, cell(row))),
     ),
   );
   return html(
