@@ -40,5 +40,6 @@ pageTest('a tuning run is drawn and shared', async ({ page, open }) => {
     /Kernel tuning[^]*blur: Use a cap of 80 registers.*Timed[^]*scan: .*Not timed/,
   );
   await open(`s/${id}`);
+  await sees(page, 'Kernel tuning');
   await showsTuning(page);
 });

@@ -4,6 +4,7 @@ import { api, Problem } from '../../lib/api.js';
 import { html } from '../../lib/dom.js';
 import { say, time } from '../../lib/sentences.js';
 import { notice } from '../widgets.js';
+import { kindName } from './kind-name.js';
 import { arrangeRuns, fieldsOf, runsOf } from './address-fields.js';
 
 /** @type {Record<number, string>} */
@@ -22,11 +23,11 @@ function runLinks(runs) {
 
 /** @param {Api.Share} share */
 function heading(share) {
-  const { kind, title, note, created_at } = share;
+  const { title, note, created_at } = share;
   return html(
     'section',
     { class: 'card opened' },
-    html('h2', {}, title || say(`page.kind.${kind}`)),
+    html('h2', {}, title || kindName(share)),
     note && html('p', {}, note),
     runLinks(runsOf(share)),
     html('small', {}, say('page.link.saved', { time: time(created_at) })),

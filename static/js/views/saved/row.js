@@ -4,6 +4,7 @@ import { apiUrl, Problem, request } from '../../lib/api.js';
 import { fill, html } from '../../lib/dom.js';
 import { percent, say, time } from '../../lib/sentences.js';
 import { isReadOnly } from '../../parts/access.js';
+import { kindName } from '../../parts/share/kind-name.js';
 import { button, messageOf } from '../../parts/widgets.js';
 
 /** @param {Api.Launch} launch */
@@ -41,7 +42,7 @@ async function deleteShare(id) {
 
 /** @param {Api.Share} share @param {(row: HTMLElement, title: string) => void} onDeleted */
 export function createRow(share, onDeleted) {
-  const title = share.title || say(`page.kind.${share.kind}`);
+  const title = share.title || kindName(share);
   const start = button(say('page.saved.delete'), ask, 'plain');
   const question = html('div', { class: 'confirm', role: 'alert' });
   const element = html('div', { class: 'card entry' }, description(share, title), start, question);
