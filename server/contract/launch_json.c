@@ -284,7 +284,13 @@ void launch_add_json(const struct gpu *gpu, const struct launch *launch, struct 
     for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++) {
         const int64_t *slot = slot_of(launch, field);
 
-        json_text_format(json_text_member(out, field->name), "%p", value_to_json(field, *slot));
+        json_text_member(out, field->name);
+        if (field->kind == KIND_FLAG || field->kind == KIND_PREFERENCE)
+            json_text_format(out, "%p", value_to_json(field, *slot));
+        else if (*slot == LAUNCH_UNSET)
+            text_add(out, "null");
+        else
+            json_text_add_integer(out, *slot);
         if (field->dims_name)
             json_text_format(json_text_member(out, field->dims_name),
                              *slot == LAUNCH_UNSET ? "null" : "[%ld,%ld,%ld]", slot[1], slot[2],

@@ -12,11 +12,13 @@ struct block_sizes block_sizes_of(const struct gpu *gpu, const struct launch *la
         launch_set_threads(&trial, threads);
         int warps = occupancy_of(gpu, &trial).warps_per_sm;
 
+        if (warps == 0) /* nor will any larger block run */
+            break;
         if (warps > sizes.warps_per_sm) {
             sizes.warps_per_sm = warps;
             sizes.count = 0;
         }
-        if (warps > 0 && warps == sizes.warps_per_sm)
+        if (warps == sizes.warps_per_sm)
             sizes.best[sizes.count++] = threads;
     }
     return sizes;

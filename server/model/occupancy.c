@@ -246,7 +246,8 @@ int occupancy_largest_block(const struct gpu *gpu, const struct launch *launch)
     int runs = 0, fails = gpu->arch.max_threads_per_block + 1;
 
     while (fails - runs > 1) {
-        int middle = (runs + fails) / 2;
+        /* Most kernels can have the largest block, so that is tried first. */
+        int middle = fails > gpu->arch.max_threads_per_block ? fails - 1 : (runs + fails) / 2;
 
         launch_set_threads(&trial, middle);
         *(occupancy_of(gpu, &trial).blocks_per_sm > 0 ? &runs : &fails) = middle;
