@@ -51,15 +51,34 @@ static bool is_among(const char *word, const char *const *options)
     return false;
 }
 
+static const char *const gencode_options[] = {"-gencode", "--generate-code", NULL};
+
+/* A cubin is for one architecture, so --gpu takes the place of a list of them. */
 bool tune_names_architecture(const struct tune_plan *plan)
 {
-    static const char *const options[] = {"-arch", "--gpu-architecture", "-gencode",
-                                          "--generate-code", NULL};
+    static const char *const arch_options[] = {"-arch", "--gpu-architecture", NULL};
 
     for (char *const *word = plan->nvcc_arguments; *word; word++)
-        if (is_among(*word, options))
+        if (is_among(*word, arch_options) ||
+            (!plan->defaults.capability && is_among(*word, gencode_options)))
             return true;
     return false;
+}
+
+/* The letter of a target such as compute_90a that the user's arguments name for this GPU, or else
+ * the GPU's own. */
+static char suffix_named(const struct tune_plan *plan)
+{
+    char name[32];
+    const int size = snprintf(name, sizeof name, "=compute_%d", plan->defaults.capability);
+
+    for (char *const *word = plan->nvcc_arguments; *word; word++) {
+        const char *found = strstr(*word, name);
+
+        if (found && (found[size] == 'a' || found[size] == 'f'))
+            return found[size];
+    }
+    return plan->defaults.suffix;
 }
 
 static bool is_other_input(const char *word)
@@ -82,7 +101,8 @@ static void add_user_arguments(const struct tune_plan *plan, bool links, json_t 
         "-MP", "-keep",     "--keep", "-run",    "--run", "-fatbin", "--fatbin", NULL};
 
     for (char *const *word = plan->nvcc_arguments; *word; word++)
-        if (is_among(*word, with_value))
+        if (is_among(*word, with_value) ||
+            (plan->defaults.capability && is_among(*word, gencode_options)))
             word += !strchr(*word, '=') && word[1];
         else if (strcmp(*word, "-dc") == 0)
             json_array_append_new(argv, json_string("-rdc=true"));
@@ -96,7 +116,7 @@ static void add_architecture(const struct tune_plan *plan, const struct tune_bui
                              json_t *argv)
 {
     int capability = plan->defaults.capability, target = 0;
-    char suffix = plan->defaults.suffix, target_suffix = '\0';
+    char suffix = suffix_named(plan), target_suffix = '\0';
 
     if (tune_names_architecture(plan))
         return;

@@ -6,7 +6,7 @@
 /* Sets plan->nvcc. False if this host has none. */
 bool tune_find_nvcc(struct tune_plan *plan);
 
-/* Whether the user's arguments for nvcc name an architecture. */
+/* Whether the user's arguments for nvcc decide the architecture. */
 bool tune_names_architecture(const struct tune_plan *plan);
 
 /* A new list of the words that build the source into a program, for the GPU at hand unless one was

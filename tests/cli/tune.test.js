@@ -65,14 +65,15 @@ function pick(kernels, name) {
 
 test('the line or flag of a row compiles to its figures', withNvcc, (t) => {
   const { tune, compile, write, read } = workshop(t);
-  const { kernels } = tune('k.cu', '--gpu', 'sm_86', '--threads', '512');
+  const targets = ['-gencode', 'arch=compute_80,code=sm_80', '-gencode=arch=compute_86,code=sm_86'];
+  const { kernels } = tune('k.cu', '--gpu', 'sm_86', '--threads', '512', '--', ...targets);
   const [capped, bounded] = [pick(kernels, 'capped'), pick(kernels, 'bounded')];
   const caps = rowsOf(kernels, 'capped').map((row) => row.variant.register_cap);
   assert.deepEqual(caps, [null, 128, 64, 40]);
   assert.equal(read('k.cu'), source());
   assert.ok(kernels.every((row) => row.gpu_time_ns === null));
   assert.deepEqual([capped.spill_stores, bounded.spill_stores], [0, 0]);
-  assert.match(capped.variant.message, /^Not timed/);
+  assert.match(capped.variant.message, /not timed/);
   assert.match(capped.variant.apply, /^__maxnreg__\(\d+\)$/);
   assert.match(bounded.variant.apply, /^__launch_bounds__\(512, \d\)$/);
 

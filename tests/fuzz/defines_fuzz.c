@@ -1,0 +1,28 @@
+#include "fuzz/support.h"
+#include "tune/defines.h"
+
+#include <stdlib.h>
+
+/* Each line is one -D. The last combination must have a value for every name. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *options = fuzz_string(data, size), *rest = options;
+    json_t *choices = json_object();
+    bool is_read = true;
+
+    while (is_read && rest)
+        is_read =
+            tune_defines_read(choices, strsep(&rest, "\n"), &(struct problem){language_english()});
+    const double count = tune_defines_count(choices);
+
+    if (is_read && count <= INT32_MAX) {
+        json_t *last = tune_defines_at(choices, (size_t)count - 1);
+
+        if (json_object_size(last) != json_object_size(choices))
+            abort();
+        json_decref(last);
+    }
+    json_decref(choices);
+    free(options);
+    return 0;
+}
