@@ -10,7 +10,7 @@ static const json_t *recommended_of(const json_t *rows)
 {
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (json_is_true(value_at(json_array_get(rows, i), "recommended")))
-            return value_at(json_array_get(rows, i), "variant");
+            return json_array_get(rows, i);
     return NULL;
 }
 
@@ -113,7 +113,7 @@ static void add_chart(const struct describer *d, const json_t *rows)
 /* The headline is that of the first kernel. */
 static void add_headline(const struct describer *d, const json_t *rows)
 {
-    const json_t *variant = recommended_of(rows);
+    const json_t *variant = value_at(recommended_of(rows), "variant");
 
     if (tuning_is_timed(variant)) {
         describe_set(d, "figure", json_sprintf("%.2f×", number_at(variant, "time_ratio")));
@@ -124,8 +124,9 @@ static void add_headline(const struct describer *d, const json_t *rows)
 
 static json_t *advice_of(const struct describer *d, const json_t *rows)
 {
-    const json_t *variant = recommended_of(rows);
-    json_t *advice = tuning_text_advice(d->language, variant, slowest_of(rows) > 0);
+    const json_t *row = recommended_of(rows), *variant = value_at(row, "variant");
+    json_t *advice = tuning_text_advice(d->language, variant, slowest_of(rows) > 0,
+                                        !value_at(row, "result.failure"));
 
     if (!*text_at(variant, "apply"))
         return advice;
@@ -139,7 +140,7 @@ static json_t *advice_of(const struct describer *d, const json_t *rows)
 static void add_kernel(const struct describer *d, const json_t *rows, bool is_first)
 {
     const json_t *first = json_array_get(rows, 0);
-    const char *message = text_at(recommended_of(rows), "message");
+    const char *message = text_at(recommended_of(rows), "variant.message");
     json_t *advice = named(d, first, advice_of(d, rows));
 
     if (is_first) {

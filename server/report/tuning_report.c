@@ -44,9 +44,15 @@ static void add_heading(const struct sheet *sheet, const struct kernel *kernel)
     text_free(&name);
 }
 
-static void add_advice(const struct sheet *sheet, const json_t *variant, bool is_timed)
+static void add_advice(const struct sheet *sheet, const struct kernel *row, bool is_timed)
 {
-    json_t *advice = tuning_text_advice(sheet->language, variant, is_timed);
+    const json_t *variant = row ? row->variant : NULL;
+    struct verdict verdict = {.status = STATUS_NOT_CHECKED};
+
+    if (row)
+        verdict_of(row, &verdict);
+    json_t *advice =
+        tuning_text_advice(sheet->language, variant, is_timed, verdict.status != STATUS_FAILS);
 
     sheet_item(sheet, string_of(advice));
     json_decref(advice);
@@ -82,7 +88,7 @@ static void add_row(const struct language *language, json_t *rows, const struct 
 static bool add_kernel(const struct sheet *sheet, struct paste *paste, const json_t *places)
 {
     struct kernel *first = row_at(paste, places, 0);
-    const json_t *recommended = NULL;
+    const struct kernel *recommended = NULL;
     json_t *rows = json_array();
     bool is_timed = false;
 
@@ -90,7 +96,7 @@ static bool add_kernel(const struct sheet *sheet, struct paste *paste, const jso
         const struct kernel *row = row_at(paste, places, i);
 
         is_timed |= tuning_is_timed(row->variant);
-        recommended = row->is_recommended ? row->variant : recommended;
+        recommended = row->is_recommended ? row : recommended;
         add_row(sheet->language, rows, row);
     }
     demangle_some(paste, &first, 1);

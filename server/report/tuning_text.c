@@ -70,10 +70,13 @@ json_t *tuning_text_failure(const struct language *language, const json_t *varia
     return json_string(text ? text : text_at(variant, "failure"));
 }
 
-json_t *tuning_text_advice(const struct language *language, const json_t *variant, bool is_timed)
+json_t *tuning_text_advice(const struct language *language, const json_t *variant, bool is_timed,
+                           bool can_launch)
 {
     if (!variant)
         return language_say_json(language, PHRASE("tuned.none"));
+    if (!can_launch && !tuning_is_timed(variant))
+        return language_say_json(language, PHRASE("tuned.cannot_launch"));
     if (!value_at(variant, "register_cap") && json_object_size(value_at(variant, "defines")) == 0)
         return language_say_json(language, PHRASE(is_timed ? "tuned.keep" : "tuned.keep_untimed"));
     json_t *label = tuning_text_label(language, variant);

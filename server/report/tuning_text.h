@@ -19,5 +19,6 @@ json_t *tuning_text_label(const struct language *language, const json_t *variant
 json_t *tuning_text_failure(const struct language *language, const json_t *variant);
 
 /* A new string: what to use, and whether that was timed. `variant` is NULL if no row is
- * recommended, and `is_timed` says whether any row of the kernel has a time. */
-json_t *tuning_text_advice(const struct language *language, const json_t *variant, bool is_timed);
+ * recommended, `can_launch` is of that row, and `is_timed` says whether any row has a time. */
+json_t *tuning_text_advice(const struct language *language, const json_t *variant, bool is_timed,
+                           bool can_launch);

@@ -22,4 +22,7 @@ test('a tuning run gives its recommendation first, and a speed only if it was ti
 
   assert.match(report(untimedRows), /Try a cap of 64 registers, TILE=16\. Not timed/);
   assert.doesNotMatch(report(untimedRows), /×|Time\b|faster/);
+  const launch = { ...untimedRows[0].launch, max_threads: 128 };
+  const bounded = { ...untimedRows[0], launch, recommended: true };
+  assert.match(report([bounded]), /- It cannot launch like this/);
 });

@@ -18,16 +18,17 @@ function otherWarnings({ warnings, devices }) {
 
 /** The cards above a recording's table, whose code loads only for one. @param {Pasted} pasted */
 async function loadOverview(pasted) {
+  if (pasted.kernels.some(isVariant)) return null;
   if (!pasted.kernels.some(isTimed) && !pasted.memory?.length && !pasted.copies?.length)
     return null;
   return (await loadParts(['recording'], () => import('./recording/overview.js'))).overviewCards;
 }
 
-/** The cards of a tuning run, whose code loads only for one. @param {Api.Kernel[]} kernels */
-async function loadTuning(kernels) {
-  if (!kernels.some(isVariant)) return null;
+/** The cards of a tuning run, whose code loads only for one. @param {Api.Kernel[]} rows */
+async function tuningCards(rows) {
+  if (!rows.length) return null;
   await loadTopic('tuned');
-  return (await loadParts(['tuning'], () => import('./tuning/cards.js'))).tuningCards;
+  return (await loadParts(['tuning'], () => import('./tuning/cards.js'))).tuningCards(rows);
 }
 
 /** They need both logs, which a share of a diff does not hold. */
@@ -54,8 +55,8 @@ export function createResults(controls, sources) {
   /** @param {PasteResults} results @param {Api.PropertyGroup[]} groups @param {() => boolean} wanted */
   async function show({ first, second, diff }, groups, wanted) {
     const others = first.kernels.filter((kernel) => !isVariant(kernel));
-    const tuningCards = !diff && (await loadTuning(first.kernels));
-    const overviewCards = !diff && !tuningCards && (await loadOverview(first));
+    const tuning = !diff && (await tuningCards(first.kernels.filter(isVariant)));
+    const overviewCards = !diff && (await loadOverview(first));
     if (!wanted()) return;
     controls.hidden = !diff && !others.length;
     if (first === drawn.first && second === drawn.second) return;
@@ -67,7 +68,7 @@ export function createResults(controls, sources) {
       diagnosesCard('warnings', otherWarnings(first)),
       diagnosesCard('second_warnings', second?.warnings ?? []),
       pictures,
-      tuningCards && tuningCards(first.kernels.filter(isVariant)),
+      tuning,
     );
     changes.element.hidden = !diff;
     kernels.element.hidden = Boolean(diff) || !others.length;

@@ -47,6 +47,7 @@ export const hasTimes = (rows) => rows.some((row) => ratioOf(row) !== null);
 export function adviceOf(rows) {
   const row = rows.find(({ recommended }) => recommended);
   if (!row) return say('tuned.none');
+  if (row.result?.failure && ratioOf(row) === null) return say('tuned.cannot_launch');
   if (capOf(row) === null && !definesOf(row))
     return say(hasTimes(rows) ? 'tuned.keep' : 'tuned.keep_untimed');
   const ratio = ratioText(row);
