@@ -233,8 +233,6 @@ static void compile(const struct tune_plan *plan, struct tune_build *build)
     char ptx[PATH_MAX], cubin[PATH_MAX], header[PATH_MAX];
     const char *input = build->source;
 
-    if (build->state != TUNE_WAITING)
-        return;
     if (plan->input == TUNE_CUDA || build->line)
         input = tune_path(plan, build->line ? build : build->base, ".ptx", ptx);
     tune_path(plan, build, ".h", header);
@@ -266,6 +264,8 @@ static void *work(void *context)
     for (size_t i; !*plan->cancel && (i = pool->next++) < plan->build_count; pool->done++) {
         char label[64];
 
+        if (plan->builds[i]->state != TUNE_WAITING)
+            continue;
         snprintf(label, sizeof label, "nvcc %zu/%zu", i + 1, plan->build_count);
         plan->progress(label, pool->done, plan->build_count);
         compile(plan, plan->builds[i]);
