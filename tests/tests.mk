@@ -69,7 +69,7 @@ test-gpu: all $(GPU_TESTS) $(RECORDED)
 dist-gpu-tests: all $(GPU_TESTS) $(RECORDED)
 	$(if $(WORKER),,$(error The hardware tests need a working CUDA toolkit to build))
 	@$(call pack,warpfit-gpu-tests,$(PROGRAMS) $(GPU_TESTS) $(RECORDED) $(wildcard tests/gpu/*.py) \
-		scripts/run-gpu-tests.sh)
+		tests/gpu/tuned.cu scripts/run-gpu-tests.sh)
 
 FINDINGS := $(BUILD)/libfindings.a
 $(FINDINGS): $(call objects,$(call sources,worker/findings))
