@@ -10,14 +10,23 @@
 static void *cupti;
 static void (*add)(const void *record, size_t size);
 
-/* The nth launch takes n microseconds. */
+static int setting(const char *name, int otherwise)
+{
+    const char *value = getenv(name);
+
+    return value ? (int)strtol(value, NULL, 10) : otherwise;
+}
+
+/* The nth launch takes n times FAKE_NS, or n microseconds. It uses FAKE_REGISTERS, or 64. */
 static void launch(uint32_t device, int n)
 {
     add(&(CUpti_ActivityKernel9){CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .name = "_Z4stepPf",
-                                 .deviceId = device, .start = 1, .end = 1 + 1000ULL * n,
-                                 .registersPerThread = 64, .staticSharedMemory = 1024,
-                                 .dynamicSharedMemory = 2048, .blockX = 32, .blockY = 8,
-                                 .blockZ = 1, .gridX = 10, .gridY = 2, .gridZ = 1},
+                                 .deviceId = device, .start = 1,
+                                 .end = 1 + (uint64_t)setting("FAKE_NS", 1000) * n,
+                                 .registersPerThread = setting("FAKE_REGISTERS", 64),
+                                 .staticSharedMemory = 1024, .dynamicSharedMemory = 2048,
+                                 .blockX = 32, .blockY = 8, .blockZ = 1, .gridX = 10, .gridY = 2,
+                                 .gridZ = 1},
         sizeof(CUpti_ActivityKernel9));
 }
 

@@ -1,0 +1,124 @@
+// `tune --build` on a stand-in: its build writes a script, whose launches depend on the cap.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { describe, test } from 'node:test';
+import { build, temporaryFolder } from '../support/paths.js';
+
+const program = join(build, 'fakes/cuda-program');
+const skip = !fs.existsSync(program) && 'the toolkit has no CUPTI';
+
+const BUILD = `cap=$(echo "$NVCC_APPEND_FLAGS" | sed -n 's/.*maxrregcount=//p')
+echo "$NVCC_APPEND_FLAGS" >>builds
+registers=\${cap:-64} ns=1000 launches=3 first=: status=0
+case \${cap:-shipped} in CASES esac
+echo "ptxas info    : Compiling entry function '_Z4stepPf' for 'sm_90'
+ptxas info    : Function properties for _Z4stepPf
+    0 bytes stack frame, \${cap:-0} bytes spill stores, 0 bytes spill loads
+ptxas info    : Used $registers registers" >&2
+echo "#!/bin/sh
+# $cap
+echo \${cap:-shipped} >>runs; $first
+FAKE_REGISTERS=$registers FAKE_NS=$ns ${program} launch $launches; exit $status" >app
+chmod +x app`;
+
+/** `cases` are the arms of a shell's case on the cap, which is 255, 48, 40, 32 or "shipped". */
+async function tune(t, cases, smi = 'exit 0') {
+  const cwd = temporaryFolder(t);
+  fs.writeFileSync(
+    join(cwd, 'build'),
+    BUILD.replace('CASES', () => cases),
+  );
+  fs.writeFileSync(join(cwd, 'nvidia-smi'), `#!/bin/sh\n${smi}`, { mode: 0o755 });
+  const env = {
+    ...process.env,
+    PATH: `${cwd}:${process.env.PATH}`,
+    WARPFIT_CUPTI: join(build, 'fakes/libcupti.so.13'),
+    NVCC_APPEND_FLAGS: '-lineinfo',
+  };
+  const words = ['tune', '--format', 'json', '--build', 'sh build', '--', './app'];
+  const child = spawn(join(build, 'warpfit'), words, { cwd, env });
+  const [out, errors, [status]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'exit'),
+  ]);
+  const { kernels = [], warnings = [] } = out ? JSON.parse(out) : {};
+  const lines = (name) => fs.readFileSync(join(cwd, name), 'utf8').trim().split('\n');
+  const capOf = (row) => row.variant.register_cap ?? 'shipped';
+  assert.equal(lines('builds').at(-1).includes('maxrregcount'), false, 'the shipped build is last');
+  return {
+    status,
+    errors,
+    lines,
+    rows: Object.fromEntries(kernels.map((row) => [capOf(row), row])),
+    failures: kernels.map((row) => row.variant.failure),
+    recommended: kernels.filter((row) => row.recommended).map(capOf),
+    codes: warnings.map((warning) => warning.code),
+  };
+}
+
+describe('timed tuning', { skip, concurrency: 3 }, () => {
+  test('builds take turns after a warm-up, and the fastest is recommended', async (t) => {
+    const done = await tune(t, '48) ns=900;; 40) ns=800;; 32) ns=3000;;');
+    const { variant, launch, spill_stores, gpu_time_ns } = done.rows[40];
+    assert.deepEqual([done.status, done.recommended], [0, [40]]);
+    assert.deepEqual([variant.time_ratio, variant.spread, variant.repeats], [0.8, 0, 3]);
+    assert.deepEqual([launch.threads, launch.dynamic_shared], [256, 2048]);
+    assert.deepEqual([launch.registers, spill_stores, gpu_time_ns], [40, 40, 4800]);
+    assert.equal(done.rows[32].variant.time_ratio, 3);
+    assert.equal(done.lines('runs').join(' '), 'shipped 255 48 40 32 '.repeat(4).trim());
+    assert.ok(done.lines('builds').includes(`-lineinfo -Xptxas -v ${variant.apply}`));
+    assert.equal(done.lines('builds').at(-1), '-lineinfo');
+    assert.deepEqual(done.codes, ['results_unchecked']);
+  });
+
+  test('a small or unsteady gain is no reason to change, and a busy GPU is named', async (t) => {
+    const unsteady = '[ "$(grep -c 40 runs)" = 2 ] && ns=1100 || ns=700';
+    const done = await tune(t, `48) ns=990;; 40) ${unsteady};;`, 'echo 4242');
+    assert.deepEqual([done.recommended, done.rows[40].variant.time_ratio], [['shipped'], 0.7]);
+    assert.ok(done.codes.includes('gpu_busy'));
+  });
+
+  test('a variant that goes wrong is marked and never recommended', async (t) => {
+    const cases = `255) launches=0;; 48) echo 'a.cu: error: no room'; exit 1;;
+      40) ns=1 status=3;; 32) ns=1 launches=2;;`;
+    const done = await tune(t, cases, 'exit 9');
+    assert.deepEqual(done.failures, [undefined, 'launch', 'build', 'status', 'different_work']);
+    assert.match(done.rows[48].variant.message, /error: no room/);
+    assert.deepEqual([done.recommended, done.rows[40].gpu_time_ns ?? null], [['shipped'], null]);
+    assert.ok(done.codes.includes('gpu_load_unknown'));
+  });
+
+  test('so is one whose build ignored the cap', async (t) => {
+    const done = await tune(t, '48) registers=64 ns=1;;');
+    assert.deepEqual([done.rows[48].variant.failure, done.recommended], ['build', ['shipped']]);
+  });
+
+  test('a far slower variant is stopped, and tighter caps are skipped', async (t) => {
+    const done = await tune(t, '48) first="sleep 600";;');
+    assert.deepEqual(done.failures, [undefined, undefined, 'too_slow', 'skipped', 'skipped']);
+  });
+
+  test('Ctrl-C keeps the rows so far', async (t) => {
+    const done = await tune(t, `48) ns=1;; 40) first='kill -INT $PPID; sleep 600';;`);
+    assert.deepEqual(Object.keys(done.rows), ['48', '255', 'shipped']);
+    assert.deepEqual(done.recommended, ['shipped']);
+    assert.ok(done.codes.includes('interrupted'));
+  });
+
+  test('a program that differs from run to run is not judged', async (t) => {
+    const done = await tune(t, 'shipped) launches=$(wc -l <builds);; *) launches=1 ns=1;;');
+    assert.ok(done.codes.includes('unsteady'));
+    assert.deepEqual(done.recommended, ['shipped']);
+  });
+
+  test("a shipped build that fails shows the compiler's words", async (t) => {
+    const done = await tune(t, 'shipped) echo "a.cu(3): expected a brace" >&2; exit 1;;');
+    assert.equal(done.status, 2);
+    assert.match(done.errors, /expected a brace/);
+  });
+});
