@@ -9,6 +9,7 @@
 #include "tune/defines.h"
 #include "tune/recommend.h"
 #include "tune/sweep.h"
+#include "tune/timed_line.h"
 #include "tune/timing.h"
 
 #include <errno.h>
@@ -241,6 +242,8 @@ static bool time_file(const struct invocation *call, struct tune_plan *plan, str
     const bool is_timed =
         time_rows(plan, (struct program){command, (char *[]){path, NULL}, .is_ours = true});
 
+    if (is_timed && !json_object_get(plan->result->warning_counts, "interrupted"))
+        tune_offer_timed_lines(plan);
     json_decref(words);
     return is_timed;
 }

@@ -25,8 +25,7 @@ static void line_for(const struct tune_plan *plan, const struct tune_row *row, c
     }
 }
 
-/* NULL for a row that needs no line. */
-static struct tune_build *trial_of(struct tune_plan *plan, const struct tune_row *row)
+struct tune_build *tune_line_build(struct tune_plan *plan, const struct tune_row *row)
 {
     char line[LINE_BYTES];
 
@@ -46,7 +45,7 @@ static bool gives_row(const struct tune_build *trial, const struct tune_row *row
            got->launch.max_threads == want->launch.max_threads;
 }
 
-static void add_defines(json_t *defines, struct text *out)
+void tune_add_define_flags(json_t *defines, struct text *out)
 {
     const char *name;
     json_t *member;
@@ -81,10 +80,10 @@ static const char *add_cap(const struct tune_plan *plan, const struct tune_row *
 static void describe(struct tune_plan *plan, struct tune_row *row)
 {
     json_t *variant = row->kernel.variant;
-    const struct tune_build *trial = trial_of(plan, row);
+    const struct tune_build *trial = tune_line_build(plan, row);
     struct text apply = {0}, message = {0};
 
-    add_defines(row->build->defines, &apply);
+    tune_add_define_flags(row->build->defines, &apply);
     const char *how = add_cap(plan, row, trial, &apply);
 
     if (apply.size > 0 && !json_object_get(variant, "failure"))
@@ -105,7 +104,7 @@ void tune_add_what_to_apply(struct tune_plan *plan)
     bool has_trials = false;
 
     for (size_t i = 0; i < plan->row_count; i++)
-        has_trials |= trial_of(plan, &plan->rows[i]) != NULL;
+        has_trials |= tune_line_build(plan, &plan->rows[i]) != NULL;
     if (has_trials)
         tune_compile(plan);
     for (size_t i = 0; i < plan->row_count; i++)

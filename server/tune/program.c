@@ -1,6 +1,7 @@
 #include "tune/program.h"
 
 #include "read/path.h"
+#include "tune/plan.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +20,7 @@
     "export NVCC_APPEND_FLAGS=\"$NVCC_APPEND_FLAGS $1\" CCACHE_DISABLE=1; shift; exec \"$@\" 2>&1"
 #define AS_GIVEN "shift; exec \"$@\" 2>&1"
 
-static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
+static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static struct sigaction actions_before[COUNT_OF(stopping_signals)];
 static atomic_bool is_interrupted;
 
@@ -33,7 +34,9 @@ void program_begin(void)
     const struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
 
     for (size_t i = 0; i < COUNT_OF(stopping_signals); i++)
-        sigaction(stopping_signals[i], &action, &actions_before[i]);
+        if (sigaction(stopping_signals[i], NULL, &actions_before[i]) == 0 &&
+            actions_before[i].sa_handler != SIG_IGN)
+            sigaction(stopping_signals[i], &action, NULL);
 }
 
 bool program_is_interrupted(void)
@@ -87,9 +90,12 @@ bool program_end(struct program *program)
     return is_shipped;
 }
 
-void program_add_cap_flags(int cap, struct text *out)
+/* nvcc splits NVCC_APPEND_FLAGS at every space, quoted or not. A comment means the same. */
+static void add_define(const char *name, const char *value, struct text *flags)
 {
-    text_add_format(out, "-Xptxas --override-directive-values,--maxrregcount=%d", cap);
+    text_add_format(flags, " -D%s=", name);
+    for (; *value; value++)
+        text_add(flags, *value == ' ' ? "/**/" : (char[]){*value, '\0'});
 }
 
 bool program_build(struct program *program, struct program_build *build)
@@ -100,12 +106,12 @@ bool program_build(struct program *program, struct program_build *build)
 
     text_add(&flags, "-Xptxas -v ");
     if (build->cap)
-        program_add_cap_flags(build->cap, &flags);
+        text_add_format(&flags, "-Xptxas " TUNE_CAP_OPTIONS, build->cap);
     json_object_foreach ((json_t *)build->defines, name, value) {
         if (program->is_ours)
             json_array_append_new(words, json_sprintf("-D%s=%s", name, json_string_value(value)));
         else
-            text_add_format(&flags, " -D%s=%s", name, json_string_value(value));
+            add_define(name, json_string_value(value), &flags);
     }
     program->is_changed |= build->cap || json_object_size(build->defines) > 0;
     const bool is_built = run_command(program, WITH_FLAGS, text_string(&flags), words, &build->log);

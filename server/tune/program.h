@@ -23,14 +23,11 @@ struct program_build {
     struct text copy;      /* the path of a copy of the program; empty if none was kept */
 };
 
-/* From the first call to the second, SIGINT, SIGTERM and SIGHUP only stop the work in hand. The
+/* From the first call to the second, a signal such as SIGINT only stops the work in hand. The
  * second puts the shipped build back, and is false if it could not. */
 void program_begin(void);
 bool program_end(struct program *program);
 bool program_is_interrupted(void);
-
-/* Appends the flags that make nvcc apply the cap to every kernel. */
-void program_add_cap_flags(int cap, struct text *out);
 
 /* Runs the command, and replaces the build's log. False if it failed or was interrupted. */
 bool program_build(struct program *program, struct program_build *build);

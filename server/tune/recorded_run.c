@@ -135,10 +135,16 @@ static struct recorded_end run_to_end(const struct recorded_run *run)
     sigset_t watched, before;
     pid_t pid;
 
-    sigemptyset(&watched);
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        sigaddset(&watched, signals[i]);
     signal(SIGCHLD, SIG_DFL); /* if our parent ignored it, the exit status would be lost */
+    sigemptyset(&watched);
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction action;
+
+        /* Under nohup, a hangup must not end a series of runs. */
+        if (!run->timeout_ms || sigaction(signals[i], NULL, &action) != 0 ||
+            action.sa_handler != SIG_IGN)
+            sigaddset(&watched, signals[i]);
+    }
     sigprocmask(SIG_BLOCK, &watched, &before);
     struct recorded_end result = {CHILD_NOT_STARTED, spawn(run, &before, &pid)};
 

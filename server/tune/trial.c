@@ -1,6 +1,8 @@
 #include "tune/trial.h"
 
+#include "base/json_text.h"
 #include "base/utf8.h"
+#include "tune/apply.h"
 
 #include <stdlib.h>
 
@@ -122,18 +124,11 @@ static const char *first_error(const struct text *log, char *out, size_t size)
 static json_t *flags_of(const struct program_build *build)
 {
     struct text flags = {0};
-    const char *name;
-    json_t *value;
 
-    json_object_foreach ((json_t *)build->defines, name, value)
-        text_add_format(&flags, "%s-D%s=%s", flags.size ? " " : "", name, json_string_value(value));
-    if (build->cap) {
-        text_add(&flags, flags.size ? " " : "");
-        program_add_cap_flags(build->cap, &flags);
-    }
-    value = flags.size ? json_string(text_string(&flags)) : NULL;
-    text_free(&flags);
-    return value;
+    tune_add_define_flags((json_t *)build->defines, &flags);
+    if (build->cap)
+        text_add_format(&flags, "%s-Xptxas " TUNE_CAP_OPTIONS, flags.size ? " " : "", build->cap);
+    return json_text_take_string(&flags);
 }
 
 static json_t *variant_of(const struct trial *trial, const struct trial *shipped,
@@ -144,17 +139,22 @@ static json_t *variant_of(const struct trial *trial, const struct trial *shipped
     const double ratio = has_ratio ? ratio_of(trial, shipped, index) : 0;
     const int status = trial->end.code + (trial->end.end == CHILD_SIGNALLED ? 128 : 0);
     char error[400];
-    json_t *message = language_say_json(
-        language, SENTENCE(verdict_of(trial, shipped, best, index), NUMBER("ratio", ratio),
-                           NUMBER("status", status),
-                           TEXT("error", first_error(&build->log, error, sizeof error))));
+    struct text message = {0};
 
+    language_say(language,
+                 SENTENCE(verdict_of(trial, shipped, best, index), NUMBER("ratio", ratio),
+                          NUMBER("status", status),
+                          TEXT("error", first_error(&build->log, error, sizeof error))),
+                 &message);
+    if (trial == best && build->cap)
+        language_say_next(language, PHRASE("tune.apply_flag"), &message);
     return json_pack("{so, so, so*, so, ss*, so*}", "register_cap",
                      build->cap ? json_integer(build->cap) : json_null(), "defines",
                      build->defines ? json_deep_copy(build->defines) : json_object(), "apply",
                      trial == shipped || failure_of(trial, index) ? NULL : flags_of(build),
-                     "message", message, "failure", failures[failure_of(trial, index)].name,
-                     "time_ratio", has_ratio ? json_real(ratio) : NULL);
+                     "message", json_text_take_string(&message), "failure",
+                     failures[failure_of(trial, index)].name, "time_ratio",
+                     has_ratio ? json_real(ratio) : NULL);
 }
 
 static void set_times(struct kernel *row, const struct trial *trial, size_t index)
@@ -182,7 +182,7 @@ void trial_add_rows(const struct trial *trials, size_t count, const struct kerne
         if (!trial->is_warm && !trial->failure)
             continue;
         row.variant = variant_of(trial, trials, best, index, rows->language);
-        row.is_recommended = trial == best;
+        row.is_recommended = trial == best && !failure_of(trial, index);
         if (is_timed(trial, index))
             set_times(&row, trial, index);
         else

@@ -1,12 +1,12 @@
 // `tune --build` on a stand-in: its build writes a script, whose launches depend on the cap.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
-import { build, temporaryFolder } from '../support/paths.js';
+import { build, root, temporaryFolder } from '../support/paths.js';
 
 const program = join(build, 'fakes/cuda-program');
 const skip = !fs.existsSync(program) && 'the toolkit has no CUPTI';
@@ -25,21 +25,35 @@ echo \${cap:-shipped} >>runs; $first
 FAKE_REGISTERS=$registers FAKE_NS=$ns ${program} launch $launches; exit $status" >app
 chmod +x app`;
 
+// It links with the stand-in, and leaves all else to the real nvcc.
+const nvcc = spawnSync(join(root, 'scripts/find-nvcc.sh'), { encoding: 'utf8' }).stdout.trim();
+const NVCC = `#!/bin/sh
+case "$*" in *-arch=native*) ;; *) exec ${nvcc} "$@";; esac
+until [ "$1" = -o ]; do shift; done
+sh build && mv app "$2"`;
+
 /** `cases` are the arms of a shell's case on the cap, which is 255, 48, 40, 32 or "shipped". */
-async function tune(t, cases, smi = 'exit 0') {
+async function tune(
+  t,
+  cases,
+  { smi = 'exit 0', input = ['--build', 'sh build', '--', './app'] } = {},
+) {
   const cwd = temporaryFolder(t);
   fs.writeFileSync(
     join(cwd, 'build'),
     BUILD.replace('CASES', () => cases),
   );
   fs.writeFileSync(join(cwd, 'nvidia-smi'), `#!/bin/sh\n${smi}`, { mode: 0o755 });
+  fs.writeFileSync(join(cwd, 'nvcc'), NVCC, { mode: 0o755 });
+  fs.writeFileSync(join(cwd, 'step.cu'), '__global__ void step(float *x) { *x = 1; }');
   const env = {
     ...process.env,
     PATH: `${cwd}:${process.env.PATH}`,
     WARPFIT_CUPTI: join(build, 'fakes/libcupti.so.13'),
+    NVCC: join(cwd, 'nvcc'),
     NVCC_APPEND_FLAGS: '-lineinfo',
   };
-  const words = ['tune', '--format', 'json', '--build', 'sh build', '--', './app'];
+  const words = ['tune', '--format', 'json', ...input];
   const child = spawn(join(build, 'warpfit'), words, { cwd, env });
   const [out, errors, [status]] = await Promise.all([
     text(child.stdout),
@@ -49,11 +63,12 @@ async function tune(t, cases, smi = 'exit 0') {
   const { kernels = [], warnings = [] } = out ? JSON.parse(out) : {};
   const lines = (name) => fs.readFileSync(join(cwd, name), 'utf8').trim().split('\n');
   const capOf = (row) => row.variant.register_cap ?? 'shipped';
-  assert.equal(lines('builds').at(-1).includes('maxrregcount'), false, 'the shipped build is last');
+  if (input.includes('--build')) assert.doesNotMatch(lines('builds').at(-1), /maxrregcount/);
   return {
     status,
     errors,
     lines,
+    kernels,
     rows: Object.fromEntries(kernels.map((row) => [capOf(row), row])),
     failures: kernels.map((row) => row.variant.failure),
     recommended: kernels.filter((row) => row.recommended).map(capOf),
@@ -76,9 +91,24 @@ describe('timed tuning', { skip, concurrency: 3 }, () => {
     assert.deepEqual(done.codes, ['results_unchecked']);
   });
 
+  test('a file is built once for each cap, and gets a line for its kernel', async (t) => {
+    const done = await tune(t, '40) ns=800;;', { input: ['step.cu', '--time'] });
+    const { apply, repeats } = done.rows[40].variant;
+    assert.deepEqual([done.recommended, apply, repeats], [[40], '__maxnreg__(40)', 5]);
+    assert.equal(done.lines('builds').length, 5);
+    assert.equal(done.lines('runs').join(' '), 'shipped 255 48 40 32 '.repeat(6).trim());
+  });
+
+  test('values of -D are timed against the shipped build', async (t) => {
+    const cases = `*) case "$NVCC_APPEND_FLAGS" in *' -DINDEX=long/**/int') ns=500;; esac;;`;
+    const input = ['-D', 'INDEX=long int', '--build', 'sh build', '--', './app'];
+    const { variant } = (await tune(t, cases, { input })).kernels.find((row) => row.recommended);
+    assert.deepEqual([variant.apply, variant.time_ratio], ["-DINDEX='long int'", 0.5]);
+  });
+
   test('a small or unsteady gain is no reason to change, and a busy GPU is named', async (t) => {
     const unsteady = '[ "$(grep -c 40 runs)" = 2 ] && ns=1100 || ns=700';
-    const done = await tune(t, `48) ns=990;; 40) ${unsteady};;`, 'echo 4242');
+    const done = await tune(t, `48) ns=990;; 40) ${unsteady};;`, { smi: 'echo 4242' });
     assert.deepEqual([done.recommended, done.rows[40].variant.time_ratio], [['shipped'], 0.7]);
     assert.ok(done.codes.includes('gpu_busy'));
   });
@@ -86,7 +116,7 @@ describe('timed tuning', { skip, concurrency: 3 }, () => {
   test('a variant that goes wrong is marked and never recommended', async (t) => {
     const cases = `255) launches=0;; 48) echo 'a.cu: error: no room'; exit 1;;
       40) ns=1 status=3;; 32) ns=1 launches=2;;`;
-    const done = await tune(t, cases, 'exit 9');
+    const done = await tune(t, cases, { smi: 'exit 9' });
     assert.deepEqual(done.failures, [undefined, 'launch', 'build', 'status', 'different_work']);
     assert.match(done.rows[48].variant.message, /error: no room/);
     assert.deepEqual([done.recommended, done.rows[40].gpu_time_ns ?? null], [['shipped'], null]);
@@ -113,7 +143,7 @@ describe('timed tuning', { skip, concurrency: 3 }, () => {
   test('a program that differs from run to run is not judged', async (t) => {
     const done = await tune(t, 'shipped) launches=$(wc -l <builds);; *) launches=1 ns=1;;');
     assert.ok(done.codes.includes('unsteady'));
-    assert.deepEqual(done.recommended, ['shipped']);
+    assert.deepEqual(done.recommended, []);
   });
 
   test("a shipped build that fails shows the compiler's words", async (t) => {

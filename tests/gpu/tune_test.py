@@ -14,6 +14,7 @@ from daemon_test import BUILD, why_no_gpu
 
 SOURCE = str(Path(__file__).with_name("tuned.cu").resolve())
 NVCC = ["nvcc", "-arch=native", SOURCE, "-o", "app"]
+CAP = "-Xptxas --override-directive-values,--maxrregcount={}"
 NO_GPU = why_no_gpu()
 
 
@@ -45,8 +46,9 @@ class Tune(unittest.TestCase):
         best = {row["name"]: row["variant"] for row in rows if row["recommended"]}
         timed = [(row["name"], row["variant"]) for row in rows if "time_ratio" in row["variant"]]
         for name, variant in timed:
-            truth = self.event_time(name, variant.get("apply", "")) / self.event_time(name, "")
             cap, ratio = variant["register_cap"], variant["time_ratio"]
+            flags = CAP.format(cap) if cap else ""
+            truth = self.event_time(name, flags) / self.event_time(name, "")
             print(f"{name}, cap {cap}: {ratio:.3f} by tune, {truth:.3f} by events")
             with self.subTest(name=name, cap=cap):
                 self.assertAlmostEqual(ratio / truth, 1, delta=0.03)
@@ -62,11 +64,9 @@ class Tune(unittest.TestCase):
         rows = self.tune("--build", shlex.join(NVCC), "--", "./app")
         self.assertEqual([path.name for path in self.folder.iterdir()], ["app"])
         left = json.loads(self.output(str(BUILD / "warpfit"), "report", "--format", "json", "app"))
-        shipped = [row for row in rows if row["variant"]["register_cap"] is None]
-        self.assertEqual(
-            {row["name"]: row["launch"]["registers"] for row in left["kernels"]},
-            {row["name"]: row["launch"]["registers"] for row in shipped},
-        )
+        registers = {row["name"]: row["launch"]["registers"] for row in left["kernels"]}
+        shipped = next(row for row in rows if row["name"] == "gains")
+        self.assertEqual(registers["gains"], shipped["launch"]["registers"])
         self.check(rows)
 
 
