@@ -123,6 +123,26 @@ bool problem_invalid_json(struct problem *problem, const json_error_t *error)
                                 NUMBER("column", error->column), TEXT("reason", error->text)));
 }
 
+void problem_add_unknown(struct problem *problem, const char *name, int size)
+{
+    char *at = problem->unknown;
+
+    for (; *at; at += strcspn(at, "\n") + 1)
+        if (strncmp(at, name, size) == 0 && at[size] == '\n')
+            return;
+    if (size + 2 <= problem->unknown + sizeof problem->unknown - at)
+        snprintf(at, size + 2, "%.*s\n", size, name);
+}
+
+static json_t *unknown_to_json(const char *at)
+{
+    json_t *names = *at ? json_array() : NULL;
+
+    for (; *at; at += strcspn(at, "\n") + 1)
+        json_array_append_new(names, json_stringn(at, strcspn(at, "\n")));
+    return names;
+}
+
 json_t *problem_to_json(const struct problem *problem)
 {
     const char *title = "Internal Server Error";
@@ -130,9 +150,10 @@ json_t *problem_to_json(const struct problem *problem)
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         if (titles[i].status == problem->status)
             title = titles[i].title;
-    return json_pack("{s:s, s:s, s:i, s:s, s:s, s:s*, s:o*, s:o*}", "type", "about:blank", "title",
-                     title, "status", problem->status, "code", problem->code, "detail",
+    return json_pack("{s:s, s:s, s:i, s:s, s:s, s:s*, s:o*, s:o*, s:o*}", "type", "about:blank",
+                     "title", title, "status", problem->status, "code", problem->code, "detail",
                      problem->detail, "field", problem->field[0] ? problem->field : NULL, "line",
                      problem->line ? json_integer(problem->line) : NULL, "column",
-                     problem->line ? json_integer(problem->column) : NULL);
+                     problem->line ? json_integer(problem->column) : NULL, "unknown",
+                     unknown_to_json(problem->unknown));
 }

@@ -10,6 +10,7 @@ struct problem {
     char field[80];                  /* empty unless one field is at fault */
     int line, column; /* within that field's text, from 1; 0 unless one place is at fault */
     char detail[1024];
+    char unknown[2048]; /* names that need a value, each ended by a line feed */
     json_t *record; /* unless NULL, gets the detail's `key` and `values`, to say it again later */
 };
 
@@ -34,6 +35,9 @@ bool problem_unknown_field(struct problem *problem, const char *field, const cha
 
 /* A 400 "invalid_json" for a body that Jansson could not read. */
 bool problem_invalid_json(struct problem *problem, const json_error_t *error);
+
+/* Adds a name that needs a value, if it is new and fits. Call it after filling the problem. */
+void problem_add_unknown(struct problem *problem, const char *name, int size);
 
 /* A new problem document. */
 json_t *problem_to_json(const struct problem *problem);
