@@ -96,7 +96,8 @@ bool answer_layout(const struct question *question, struct text *out)
 
     if (!layout_input_from_json(question->input, question->devices, &input, problem))
         return false;
-    struct layout *layout = layout_read(input.source, input.has_gpu ? input.gpu.capability : 0);
+    struct layout *layout =
+        layout_read(input.source, input.has_gpu ? input.gpu.capability : 0, NULL);
     bool is_read =
         layout && (!layout->error.code || remark_refuse(&layout->error, "source", 0, problem));
 

@@ -3,6 +3,8 @@
 
 #include "contract/gpu_json.h"
 
+#include "model/layout.h"
+
 #define LAYOUT_MAX_SOURCE_CHARACTERS 60000
 
 struct layout_input {
@@ -13,6 +15,12 @@ struct layout_input {
 
 bool layout_input_from_json(const json_t *object, const struct device_finder *devices,
                             struct layout_input *input, struct problem *problem);
+
+/* Reads the object's `values`, and borrows their names. A range such as "0..7" is passed over. */
+bool layout_values_from_json(const json_t *object, struct givens *values, struct problem *problem);
+
+/* Fills the problem from the layout's error and unknown names, and returns false. */
+bool layout_refuse(const struct layout *layout, struct problem *problem);
 
 /* The canonical form, without defaults. */
 json_t *layout_input_to_json(const struct layout_input *input);

@@ -159,7 +159,7 @@ static bool read_statements(struct scan *scan)
     return true;
 }
 
-struct layout *layout_read(const char *source, int capability)
+struct layout *layout_read(const char *source, int capability, const struct givens *values)
 {
     struct layout *layout = task_allocated(calloc(1, sizeof *layout));
     struct scan *scan = task_allocated(calloc(1, sizeof *scan));

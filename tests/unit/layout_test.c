@@ -9,7 +9,7 @@
 
 static void assert_takes(const char *source, int64_t bytes, const char *warning)
 {
-    struct layout *layout = layout_read(source, 90);
+    struct layout *layout = layout_read(source, 90, NULL);
 
     if (layout->error.code || layout->static_bytes != bytes)
         fail_msg("%s: %ld bytes, error %s", source, (long)layout->static_bytes,
@@ -20,7 +20,7 @@ static void assert_takes(const char *source, int64_t bytes, const char *warning)
 
 static void assert_refused(const char *source, const char *code, int line, int column)
 {
-    struct layout *layout = layout_read(source, 0);
+    struct layout *layout = layout_read(source, 0, NULL);
 
     assert_string_equal(layout->error.code ? layout->error.code : source, code);
     assert_int_equal(layout->error.at.line, line);
@@ -144,7 +144,7 @@ TEST(any_jumble_of_words_is_read_or_refused)
 
         for (int64_t left = random_between(&seed, 1, 14); left; left--)
             text_add_format(&source, " %s", words[random_between(&seed, 0, COUNT_OF(words) - 1)]);
-        struct layout *layout = layout_read(text_string(&source), 0);
+        struct layout *layout = layout_read(text_string(&source), 0, NULL);
         assert_true(layout->error.code
                         ? layout->error.at.line >= 1
                         : !layout->count || strstr(text_string(&source), "__shared__"));

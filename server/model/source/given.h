@@ -1,0 +1,18 @@
+/* What the user says of the names that the source leaves open. */
+#pragma once
+
+#include "model/source/c_type.h"
+
+#define MAX_GIVEN 64
+
+struct given {
+    const char *name;
+    bool is_number; /* for a type, its size in bytes */
+    int64_t number;
+    struct c_type type; /* of size 0 unless a type was given */
+};
+
+struct givens {
+    struct given items[MAX_GIVEN];
+    size_t count;
+};
