@@ -5,6 +5,7 @@
 #include "base/quantity.h"
 #include "base/utf8.h"
 #include "contract/pattern_json.h"
+#include "contract/warp_access.h"
 
 #include <string.h>
 
@@ -50,6 +51,11 @@ static json_t *read_pattern(const json_t *given, struct problem *problem)
     struct pattern pattern;
     struct access access;
 
+    if (warp_access_is_given(given)) {
+        const struct warp_instruction *instruction = warp_access_read(given, &access, problem);
+
+        return instruction ? warp_access_to_parameters(instruction, &access) : NULL;
+    }
     return pattern_from_parameters(given, &pattern, &access, problem)
                ? pattern_to_parameters(&pattern)
                : NULL;

@@ -99,6 +99,36 @@ static void a_pattern_is_set_against_the_model(void **state)
     }
 }
 
+static void an_instructions_cycles_become_passes(void **state)
+{
+    (void)state;
+    static const struct warp_instruction load = {"ldmatrix.x4", WARP_LOAD_MATRIX, 16, 4, "7.5"};
+    struct bank_conflicts conflicts = recorded_banks();
+
+    conflicts.instruction = &load;
+    conflicts.access = banks_strided(16, WARP_SIZE, 8);
+    conflicts.pattern.cycles = 59;
+    conflicts.clear.cycles = 35;
+    bank_conflicts_report(&conflicts, start());
+    expect(true, "shows 16 passes, and the model predicts 32");
+    conflicts.pattern.spread = 0.2;
+    bank_conflicts_report(&conflicts, start());
+    expect(false, "jump about");
+    assert_null(document_at(run, "figures.measured_passes"));
+}
+
+static void an_older_gpu_is_told_what_the_instruction_needs(void **state)
+{
+    (void)state;
+    static const struct warp_instruction store = {"stmatrix.x1", WARP_STORE_MATRIX, 16, 1, "9.0"};
+    struct problem problem = {language_english()};
+
+    assert_true(bank_conflicts_can_time(&store, "9.0", &problem));
+    assert_true(bank_conflicts_can_time(&store, "12.0", &problem));
+    assert_false(bank_conflicts_can_time(&store, "8.9", &problem));
+    assert_non_null(strstr(problem.detail, "needs compute capability 9.0, and the GPU has 8.9"));
+}
+
 static struct shared_limit limits_of(double plain, double opt_in)
 {
     struct shared_limit limits = {plain, opt_in, {1, 32, 1024}};
@@ -188,6 +218,8 @@ int main(void)
         cmocka_unit_test(the_recorded_strides_cost_two_cycles_a_way),
         cmocka_unit_test(noisy_flat_and_ragged_strides_give_no_cost),
         cmocka_unit_test(a_pattern_is_set_against_the_model),
+        cmocka_unit_test(an_instructions_cycles_become_passes),
+        cmocka_unit_test(an_older_gpu_is_told_what_the_instruction_needs),
         cmocka_unit_test(the_limits_come_with_the_error_one_byte_past),
         cmocka_unit_test(a_limit_that_moves_or_has_no_edge_is_inconclusive),
         cmocka_unit_test(static_arrays_are_apart_and_a_shared_counter_is_per_block),

@@ -3,12 +3,15 @@
 #include "worker/findings/statistics.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double MAX_SPREAD = 0.05;
 /* How far a timing may lie from what the model's ways predict, as a share of the prediction. */
 static const double MAX_MISFIT = 0.15;
 /* The worst conflict must be this much slower than none, or the timing cannot see conflicts. */
 static const double MIN_CONTRAST = 1.2;
+/* Stores are timed with the banks kept busy, and those make one pass in a cycle. */
+static const double STORE_CYCLES_PER_PASS = 1;
 
 struct fit {
     double ways[BANK_STRIDES];
@@ -127,6 +130,35 @@ static void report_pattern(const struct bank_conflicts *conflicts, const struct 
     say_if_folded(conflicts, result);
 }
 
+/* Timings that are in doubt give no count of passes. */
+static void report_instruction(const struct bank_conflicts *conflicts, const struct fit *fit,
+                               bool is_trusted, struct result *result)
+{
+    const struct warp_instruction *instruction = conflicts->instruction;
+    struct warp_service service = banks_serve(&conflicts->access, 0);
+    int predicted =
+        instruction->matrices ? service.passes : banks_load_passes(&conflicts->access, 0);
+    double cycles = conflicts->pattern.cycles, clear = conflicts->clear.cycles;
+    double cycles_per_pass =
+        instruction->operation == WARP_STORE_MATRIX ? STORE_CYCLES_PER_PASS : fit->cycles_per_way;
+
+    result_add_figure(result, "pattern_cycles", cycles, UNIT_CYCLES);
+    result_add_figure(result, "pattern_clear_cycles", clear, UNIT_CYCLES);
+    result_add_figure(result, "predicted_passes", predicted, UNIT_COUNT);
+    if (!is_trusted)
+        return;
+
+    double measured = service.ideal_passes + (cycles - clear) / cycles_per_pass;
+
+    result_add_figure(result, "measured_passes", measured, UNIT_COUNT);
+    result_say(result,
+               SENTENCE("finding.bank_conflicts.instruction",
+                        TEXT("instruction", instruction->name), NUMBER("cycles", round(cycles)),
+                        NUMBER("clear", round(clear)), NUMBER("measured", round(measured)),
+                        NUMBER("predicted", predicted)));
+    say_if_folded(conflicts, result);
+}
+
 static void report_cost(const struct bank_timing *by_stride, const struct fit *fit,
                         struct result *result)
 {
@@ -144,6 +176,17 @@ static void report_cost(const struct bank_timing *by_stride, const struct fit *f
                                 NUMBER("broadcast", round(by_stride[0].cycles))));
 }
 
+bool bank_conflicts_can_time(const struct warp_instruction *instruction, const char *capability,
+                             struct problem *problem)
+{
+    return !instruction->since || strverscmp(capability, instruction->since) >= 0 ||
+           problem_in_field(problem, "as", "invalid_field",
+                            SENTENCE("finding.bank_conflicts.no_instruction",
+                                     TEXT("instruction", instruction->name),
+                                     TEXT("since", instruction->since),
+                                     TEXT("capability", capability)));
+}
+
 void bank_conflicts_report(const struct bank_conflicts *conflicts, struct result *result)
 {
     const struct fit fit = fit_of(conflicts->by_stride);
@@ -151,7 +194,9 @@ void bank_conflicts_report(const struct bank_conflicts *conflicts, struct result
 
     if (reason)
         result_say_inconclusive(result, PHRASE(reason));
-    if (conflicts->access.threads)
+    if (conflicts->instruction)
+        report_instruction(conflicts, &fit, !reason, result);
+    else if (conflicts->access.threads)
         report_pattern(conflicts, &fit, result);
     if (!reason)
         report_cost(conflicts->by_stride, &fit, result);

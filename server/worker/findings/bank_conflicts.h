@@ -1,7 +1,7 @@
 /* What the time of a load by stride, and in the user's own pattern, says about bank conflicts. */
 #pragma once
 
-#include "model/banks.h"
+#include "contract/warp_access.h"
 #include "worker/findings/result.h"
 
 /* From a broadcast to the padded row that cures the worst case. */
@@ -17,6 +17,11 @@ struct bank_conflicts {
     struct access access;                       /* the user's; without threads if there is none */
     struct bank_timing pattern, clear;          /* its worst warp, and the same with no conflict */
     int64_t max_shared_bytes;
+    const struct warp_instruction *instruction; /* NULL unless the access came as offsets */
 };
+
+/* False, with the problem set, if a GPU of this compute capability lacks the instruction. */
+bool bank_conflicts_can_time(const struct warp_instruction *instruction, const char *capability,
+                             struct problem *problem);
 
 void bank_conflicts_report(const struct bank_conflicts *conflicts, struct result *result);

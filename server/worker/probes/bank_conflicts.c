@@ -1,5 +1,6 @@
 /* Times one warp's dependent loads from shared memory, by stride and in the user's own pattern. */
 #include "worker/findings/bank_conflicts.h"
+#include "base/fields.h"
 #include "contract/pattern_json.h"
 #include "worker/findings/statistics.h"
 #include "worker/probe.h"
@@ -7,24 +8,46 @@
 
 #include <string.h>
 
+struct timer {
+    const void *kernel;
+    int warps; /* whole ones; 0 for just the lanes of the access */
+};
+
+/* Without an instruction, the access is a plain load. */
+static struct timer timer_of(const struct warp_instruction *instruction,
+                             const struct access *access)
+{
+    if (!instruction || instruction->operation == WARP_LOAD)
+        return (struct timer){bank_load_kernels[__builtin_ctz((unsigned)access->element_bytes)]};
+
+    int size = __builtin_ctz((unsigned)instruction->matrices);
+
+    return instruction->operation == WARP_LOAD_MATRIX
+               ? (struct timer){bank_load_matrix_kernels[size], 1}
+               : (struct timer){bank_store_matrix_kernels[size], BANK_STORE_WARPS};
+}
+
 static bool time_warp(const struct probe *probe, struct bank_output *buffer,
-                      const struct access *access, struct bank_timing *timing)
+                      const struct warp_instruction *instruction, const struct access *access,
+                      struct bank_timing *timing)
 {
     struct warp_service worst = banks_worst_warp(access);
+    struct timer timer = timer_of(instruction, access);
     struct bank_job job = {.output = buffer};
     struct bank_output output;
     double cycles[BANK_SEGMENTS];
 
     banks_fold(access, worst.warp, job.offsets);
     if (!probe_check(probe, cudaMemset(buffer, UINT8_MAX, sizeof *buffer)) ||
-        !probe_launch(probe, bank_load_kernels[__builtin_ctz((unsigned)access->element_bytes)], 1,
-                      (unsigned)worst.lanes, &job) ||
+        !probe_launch(probe, timer.kernel, 1,
+                      (unsigned)(timer.warps ? timer.warps * WARP_SIZE : worst.lanes), &job) ||
         !probe_fetch(probe, &output, buffer, sizeof output))
         return false;
     if (memcmp(output.offsets, job.offsets, (size_t)worst.lanes * sizeof *job.offsets) != 0)
         return probe_fail_check(probe);
     for (int i = 0; i < BANK_SEGMENTS; i++)
-        cycles[i] = (double)output.segment_cycles[i] / BANK_LOADS_PER_SEGMENT;
+        cycles[i] = (double)output.segment_cycles[i] / BANK_LOADS_PER_SEGMENT /
+                    (timer.warps ? timer.warps : 1);
     *timing = (struct bank_timing){statistics_median(cycles, BANK_SEGMENTS),
                                    statistics_spread(cycles, BANK_SEGMENTS)};
     return true;
@@ -36,7 +59,7 @@ static bool time_strides(const struct probe *probe, struct bank_output *buffer,
     for (int stride = 0; stride < BANK_STRIDES; stride++) {
         struct access access = banks_strided(BANK_BYTES, WARP_SIZE, stride);
 
-        if (!time_warp(probe, buffer, &access, &conflicts->by_stride[stride]))
+        if (!time_warp(probe, buffer, NULL, &access, &conflicts->by_stride[stride]))
             return false;
     }
     return true;
@@ -53,8 +76,23 @@ static bool time_pattern(const struct probe *probe, struct bank_output *buffer,
 
     struct access clear = banks_strided(access->element_bytes, banks_worst_warp(access).lanes, 1);
 
-    return time_warp(probe, buffer, access, &conflicts->pattern) &&
-           time_warp(probe, buffer, &clear, &conflicts->clear);
+    return time_warp(probe, buffer, conflicts->instruction, access, &conflicts->pattern) &&
+           time_warp(probe, buffer, conflicts->instruction, &clear, &conflicts->clear);
+}
+
+static bool read_access(const struct probe *probe, struct bank_conflicts *conflicts)
+{
+    struct pattern pattern;
+
+    if (!warp_access_is_given(probe->parameters))
+        return pattern_from_parameters(probe->parameters, &pattern, &conflicts->access,
+                                       probe->problem);
+    conflicts->instruction =
+        warp_access_read(probe->parameters, &conflicts->access, probe->problem);
+    return conflicts->instruction &&
+           bank_conflicts_can_time(conflicts->instruction,
+                                   fields_get_text(probe->device, "compute_capability"),
+                                   probe->problem);
 }
 
 bool bank_conflicts_run(const struct probe *probe)
@@ -62,12 +100,10 @@ bool bank_conflicts_run(const struct probe *probe)
     const struct arch *arch = &probe->gpu->arch;
     struct bank_conflicts conflicts = {
         .max_shared_bytes = max_of(arch->max_shared_per_block, arch->max_shared_per_block_optin)};
-    struct pattern pattern;
     struct bank_output *buffer = NULL;
-    bool ok =
-        pattern_from_parameters(probe->parameters, &pattern, &conflicts.access, probe->problem) &&
-        probe_check(probe, cudaMalloc((void **)&buffer, sizeof *buffer)) &&
-        time_strides(probe, buffer, &conflicts) && time_pattern(probe, buffer, &conflicts);
+    bool ok = read_access(probe, &conflicts) &&
+              probe_check(probe, cudaMalloc((void **)&buffer, sizeof *buffer)) &&
+              time_strides(probe, buffer, &conflicts) && time_pattern(probe, buffer, &conflicts);
 
     cudaFree(buffer);
     if (ok)

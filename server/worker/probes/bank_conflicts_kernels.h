@@ -8,6 +8,7 @@ enum {
     BANK_TABLE_BYTES = 4096,
     BANK_SEGMENTS = 9,
     BANK_LOADS_PER_SEGMENT = 1024,
+    BANK_STORE_WARPS = 16,
 };
 
 struct bank_output {
@@ -23,3 +24,7 @@ struct bank_job {
 /* Each takes one struct bank_job, in one block of up to BANK_LANES threads. Kernel N loads
  * elements of 2^N bytes. */
 extern const void *const bank_load_kernels[5];
+
+/* Kernel N moves 2^N matrices. A load takes one whole warp, and a store BANK_STORE_WARPS. On a GPU
+ * without the instruction they write no output. */
+extern const void *const bank_load_matrix_kernels[3], *const bank_store_matrix_kernels[3];
