@@ -271,7 +271,7 @@ const struct share_kind share_kinds[SHARE_KINDS_MAX + 1] = {
     {"launch", launch_canonical, answer_occupancy, "report.title.launch", describe_launch},
     {"comparison", comparison_canonical, answer_comparison, "report.title.comparison",
      describe_comparison},
-    {"layout", layout_canonical, answer_layout, "report.title.layout", describe_layout},
+    {"layout", layout_canonical, answer_saved_layout, "report.title.layout", describe_layout},
     {"pattern", pattern_canonical, answer_banks, "report.title.pattern", describe_pattern},
     {"device", device_canonical, answer_device, "report.title.device", describe_device},
     {"kernels", kernels_canonical, answer_kernels, "report.title.kernels", describe_kernels,
