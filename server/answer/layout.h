@@ -1,16 +1,18 @@
 /* A request for a shared memory layout, and its answer. */
 #pragma once
 
+#include "answer/answer.h"
 #include "contract/gpu_json.h"
 
 #include "model/layout.h"
 
-#define LAYOUT_MAX_SOURCE_CHARACTERS 60000
+#define LAYOUT_MAX_SOURCE_CHARACTERS MIB
 
 struct layout_input {
     const char *source; /* borrowed from the object */
     bool has_gpu;
     struct gpu gpu;
+    struct givens values;
 };
 
 bool layout_input_from_json(const json_t *object, const struct device_finder *devices,
@@ -21,6 +23,9 @@ bool layout_values_from_json(const json_t *object, struct givens *values, struct
 
 /* Fills the problem from the layout's error and unknown names, and returns false. */
 bool layout_refuse(const struct layout *layout, struct problem *problem);
+
+/* Answers a stored share, which opens with its templates' defaults where a request is asked. */
+answer_function answer_saved_layout;
 
 /* The canonical form, without defaults. */
 json_t *layout_input_to_json(const struct layout_input *input);

@@ -4,19 +4,22 @@
 
 #include <inttypes.h>
 
-#define MAX_TYPE_WORDS 6
+#define MAX_POINTERS 6
 #define BUFFER "dynamic_smem"
 #define NAME_OF(variable) (variable)->declared.name->size, (variable)->declared.name->start
 
 static void add_type(struct text *out, const struct declaration *declared)
 {
-    const struct token *first = declared->type_start;
+    const struct token *end = declared->type_start;
+    char text[TOKEN_TEXT_BYTES] = "";
 
-    for (const struct token *at = first;
-         at < declared->type_end && at - first < MAX_TYPE_WORDS && at->kind == TOKEN_NAME; at++)
-        text_add_format(out, "%s%.*s", at == first ? "" : " ",
-                        (int)min_of(at->size, TOKEN_TEXT_BYTES), at->start);
-    for (int i = 0; i < min_of(declared->pointers, MAX_TYPE_WORDS); i++)
+    while (end < declared->type_end && !token_is(end, "{"))
+        end++;
+    short count = (short)min_of(end - declared->type_start, TOKEN_TEXT_BYTES);
+    while (count && !need_spell(&(struct need){declared->type_start, count}, text))
+        count--;
+    text_add(out, text);
+    for (int i = 0; i < min_of(declared->pointers, MAX_POINTERS); i++)
         text_add(out, i ? "*" : " *");
 }
 
@@ -56,14 +59,14 @@ static json_t *pointer_line(const struct variable *variable)
     return json_text_take_string(&text);
 }
 
-json_t *layout_code_lines(const struct layout *layout)
+json_t *layout_code_lines(const struct layout_kernel *kernel)
 {
     json_t *lines = json_array();
     int64_t alignment = 16;
 
-    if (!layout->overlaps)
+    if (!kernel->overlaps)
         return lines;
-    for (const struct variable *at = layout->variables; at < layout->variables + layout->count;
+    for (const struct variable *at = kernel->variables; at < kernel->variables + kernel->count;
          at++)
         if (at->is_dynamic) {
             alignment = max_of(alignment, at->declared.alignment);

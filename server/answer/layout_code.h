@@ -9,4 +9,4 @@
 json_t *layout_code_type(const struct declaration *declared);
 
 /* New lines that carve one buffer into the extern arrays; none unless they overlap. */
-json_t *layout_code_lines(const struct layout *layout);
+json_t *layout_code_lines(const struct layout_kernel *kernel);

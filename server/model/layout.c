@@ -1,187 +1,157 @@
 #include "model/layout.h"
 
 #include "base/task.h"
+#include "model/layout_places.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct scan {
-    struct parser parser;
     struct layout *layout;
-    const struct token *kernel;
-    int kernel_scope;
-    const struct variable *last_dynamic, *last_in_kernel;
+    struct needs needs[LAYOUT_MAX_VARIABLES]; /* of each variable */
+    bool has_arguments[MAX_FUNCTIONS];        /* the source names it with template arguments */
+    bool keeps_defaults;
 };
 
-static int64_t dynamic_bytes(const struct parser *parser, const struct declaration *declared)
+static int64_t dynamic_bytes(struct parser *parser, const struct declaration *declared)
 {
     char text[TOKEN_TEXT_BYTES];
 
     snprintf(text, sizeof text, "%.*s_count", declared->name->size, declared->name->start);
-    const struct symbol *count =
+    const struct symbol *symbol =
         parser_find(parser, &(struct token){TOKEN_NAME, text, (int)strlen(text)});
-    if (!count || count->kind != SYMBOL_CONSTANT || count->error.code || count->value < 0 ||
-        count->value > INT32_MAX / declared->bytes)
-        return LAYOUT_UNKNOWN;
-    return count->value * declared->bytes;
-}
+    const struct given *given = parser_find_given(parser, text);
+    int64_t count = given && given->is_number ? given->number : LAYOUT_UNKNOWN;
 
-static int64_t end_of(const struct variable *variable)
-{
-    return variable->offset < 0 || variable->bytes < 0 ? LAYOUT_UNKNOWN
-                                                       : variable->offset + variable->bytes;
-}
-
-static void place_dynamic(struct scan *scan, struct variable *variable)
-{
-    struct layout *layout = scan->layout;
-    const struct variable *last = scan->last_dynamic;
-    int64_t start = 0;
-
-    if (last && (!last->kernel || last->kernel == variable->kernel)) {
-        variable->follows = last;
-        start = end_of(last);
-        layout->overlaps = true;
-        warnings_add(&layout->warnings, &REMARK_EXTERN_OVERLAP, variable->declared.name);
-    }
-    variable->bytes = dynamic_bytes(&scan->parser, &variable->declared);
-    variable->offset = start < 0 ? LAYOUT_UNKNOWN : round_up(start, variable->declared.alignment);
-    variable->padding = variable->offset - start;
-    bool is_known = layout->dynamic_bytes >= 0 && end_of(variable) >= 0;
-    layout->dynamic_bytes =
-        is_known ? max_of(layout->dynamic_bytes, end_of(variable)) : LAYOUT_UNKNOWN;
-    scan->last_dynamic = variable;
-}
-
-static void place_static(struct layout *layout, struct variable *variable)
-{
-    variable->bytes = variable->declared.bytes;
-    variable->offset = round_up(layout->static_bytes, variable->declared.alignment);
-    variable->padding = variable->offset - layout->static_bytes;
-    layout->padding_bytes += variable->padding;
-    layout->static_bytes = end_of(variable);
-    if (variable->declared.is_extern)
-        warnings_add(&layout->warnings, &REMARK_EXTERN_WITH_SIZE, variable->declared.name);
+    if (symbol && symbol->kind == SYMBOL_CONSTANT && !symbol->error.code && !symbol->needs.count)
+        count = symbol->value;
+    return count < 0 || count > INT32_MAX / declared->bytes ? LAYOUT_UNKNOWN
+                                                            : count * declared->bytes;
 }
 
 static bool add_variable(struct parser *parser, const struct declaration *declared)
 {
     struct scan *scan = parser->context;
     struct layout *layout = scan->layout;
+    const struct function *function = &layout->outline->functions[layout->outline->function];
 
     if (layout->count == LAYOUT_MAX_VARIABLES)
         return remark_set(&layout->error, &REMARK_TOO_MUCH, declared->name);
+    scan->needs[layout->count] = parser->needs;
     struct variable *variable = &layout->variables[layout->count++];
-    *variable =
-        (struct variable){*declared, scan->kernel, declared->dim_count && !declared->dims[0]};
+    *variable = (struct variable){*declared, function->is_kernel ? function->name : NULL,
+                                  declared->dim_count && !declared->dims[0],
+                                  .function = layout->outline->function};
     variable->declared.alignment = max_of(declared->alignment, declared->element.alignment);
-    if (variable->is_dynamic)
-        place_dynamic(scan, variable);
-    else
-        place_static(layout, variable);
-    if (scan->kernel && scan->last_in_kernel && scan->last_in_kernel->kernel != scan->kernel)
-        warnings_add(&layout->warnings, &REMARK_SEVERAL_KERNELS, scan->kernel);
-    if (scan->kernel)
-        scan->last_in_kernel = variable;
+    variable->bytes = variable->is_dynamic ? dynamic_bytes(parser, declared) : declared->bytes;
+    if (declared->is_extern && !variable->is_dynamic)
+        warnings_add(&layout->warnings, &REMARK_EXTERN_WITH_SIZE, declared->name);
+    if (declared->is_sized_by_hand)
+        warnings_add(&layout->warnings, &REMARK_ASSUMED_ALIGNMENT, declared->name);
     return true;
 }
 
-/* The first token from here on that is __shared__ or ends the statement. */
-static const struct token *statement_stop(const struct token *at)
+static void find_template_arguments(struct scan *scan)
 {
-    while (at->kind != TOKEN_END && !token_among(at, "; { } __shared__"))
-        at++;
-    return at;
+    struct outline *outline = scan->layout->outline;
+
+    for (const struct token *at = scan->layout->tokens.items; at->kind != TOKEN_END; at++)
+        if (at->kind == TOKEN_NAME && token_is(at + 1, "<") && !token_is(at + 2, ">"))
+            for (int i = outline_find(outline, at); i && !scan->has_arguments[i];
+                 i = outline->functions[i].overload)
+                scan->has_arguments[i] = true;
 }
 
-static void note_kernel(struct scan *scan, const struct token *at, const struct token *stop)
+static void ask_for(struct layout *layout, const struct need *need)
 {
-    while (at < stop && !token_is(at, "__global__"))
-        at++;
-    for (; at < stop; at++)
-        if (at->kind == TOKEN_NAME && token_is(at + 1, "(") &&
-            !token_among(at, "__launch_bounds__ __cluster_dims__ __maxnreg__ __attribute__")) {
-            scan->kernel = at;
-            scan->kernel_scope = scan->parser.scope;
+    char text[TOKEN_TEXT_BYTES];
+
+    if (layout->unknown_count == MAX_GIVEN || !need_spell(need, text))
+        return;
+    for (size_t i = 0; i < layout->unknown_count; i++)
+        if (strcmp(layout->unknown[i], text) == 0)
             return;
+    snprintf(layout->unknown[layout->unknown_count++], sizeof text, "%s", text);
+}
+
+/* A template's default is used, with a warning, only if the source gives that template no
+ * arguments. */
+static bool check_needs(struct scan *scan)
+{
+    struct layout *layout = scan->layout;
+    struct remark first = {0};
+
+    find_template_arguments(scan);
+    for (size_t i = 0; i < layout->count; i++) {
+        const struct needs *needs = &scan->needs[i];
+        bool doubts = scan->has_arguments[layout->variables[i].function] && !scan->keeps_defaults;
+
+        if (!first.code)
+            first = needs->cause;
+        for (const struct need *at = needs->items; at < needs->items + needs->count; at++) {
+            if (at->is_default && !doubts) {
+                warnings_add(&layout->warnings, &REMARK_TEMPLATE_DEFAULT, at->start);
+                continue;
+            }
+            ask_for(layout, at);
+            if (!first.code)
+                remark_set(&first, &REMARK_TEMPLATE_ARGUMENT, at->start);
         }
-}
-
-/* Steps past a semicolon or a brace. */
-static void cross(struct scan *scan, const struct token *stop)
-{
-    struct parser *parser = &scan->parser;
-
-    parser->reader.at = stop + (stop->kind != TOKEN_END);
-    if (token_is(stop, "{"))
-        parser->scope++;
-    else
-        parser_return_to(parser, (int)max_of(0, parser->scope - token_is(stop, "}")));
-    if (parser->scope <= scan->kernel_scope)
-        scan->kernel = NULL;
-}
-
-/* Any statement may define a name, but only one with __shared__ in it has to be understood. */
-static bool read_statement(struct scan *scan)
-{
-    struct parser *parser = &scan->parser;
-    const struct token **at = &parser->reader.at;
-    size_t count = scan->layout->count;
-
-    if (token_accept(at, "template") && token_accept(at, "<"))
-        parser_read_template(parser);
-    const struct token *first = *at, *stop = statement_stop(first);
-    if (parser_read_declaration(parser)) {
-        parser_return_to(parser, parser->scope);
-        return true;
     }
-    if (token_is(stop, "__shared__") || scan->layout->count > count)
-        return false;
-    note_kernel(scan, first, stop);
-    cross(scan, stop);
-    return true;
-}
-
-static bool read_statements(struct scan *scan)
-{
-    struct parser *parser = &scan->parser;
-
-    parser_start(parser, scan->layout->tokens.items, &scan->layout->error);
-    parser->context = scan;
-    parser->on_shared = add_variable;
-    while (parser->reader.at->kind != TOKEN_END) {
-        if (!read_statement(scan))
-            return false;
-        if (parser->is_full)
-            return remark_set(&scan->layout->error, &REMARK_TOO_MUCH, parser->reader.at - 1);
-    }
-    return true;
+    layout->error = first;
+    return !first.code;
 }
 
 struct layout *layout_read(const char *source, int capability, const struct givens *values)
 {
     struct layout *layout = task_allocated(calloc(1, sizeof *layout));
+    struct outline *outline = task_allocated(calloc(1, sizeof *outline));
     struct scan *scan = task_allocated(calloc(1, sizeof *scan));
 
-    if (!layout || !scan) {
+    if (!layout || !outline || !scan) {
         free(layout);
+        free(outline);
         free(scan);
         return NULL;
     }
+    layout->outline = outline;
     scan->layout = layout;
+    scan->keeps_defaults = values && values->keeps_defaults;
     snprintf(layout->prelude, sizeof layout->prelude, "#define __CUDACC__ 1\n#%s __CUDA_ARCH__ %d",
              capability ? "define" : "undef", capability * 10);
-    if (preprocess(layout->prelude, source, &layout->tokens, &layout->warnings, &layout->error) &&
-        read_statements(scan))
-        layout->error.code = NULL;
+    if (preprocess(layout->prelude, source, layout->pasted, &layout->tokens, &layout->warnings,
+                   &layout->error)) {
+        parser_start(&outline->parser, layout->tokens.items, &layout->error);
+        outline->parser.values = values;
+        outline->parser.context = scan;
+        outline->parser.on_shared = add_variable;
+        if (outline_read(outline) && check_needs(scan))
+            layout_place(layout);
+    }
     free(scan);
     return layout;
 }
 
+const struct symbol *layout_find(const struct layout *layout, const struct layout_kernel *kernel,
+                                 const struct token *name)
+{
+    struct symbols *symbols = &layout->outline->parser.symbols;
+
+    /* The limit on work is the reading's. A caller bounds its own. */
+    symbols->steps = 0;
+    const struct symbol *symbol = symbols_find(symbols, kernel->scope, name);
+    return symbol && symbol->kind <= SYMBOL_OBJECT && !symbol->error.code &&
+                   !symbol->needs.cause.code && !symbol->is_template
+               ? symbol
+               : NULL;
+}
+
 void layout_free(struct layout *layout)
 {
-    if (layout)
+    if (layout) {
         free(layout->tokens.items);
+        free(layout->outline);
+    }
     free(layout);
 }

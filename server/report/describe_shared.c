@@ -4,11 +4,13 @@
 
 #include <math.h>
 
-static json_t *declaration_of(const json_t *variable)
+static json_t *declaration_of(const json_t *variable, bool has_kernels)
 {
     const json_t *dims = value_at(variable, "dims");
     struct text text = {0};
 
+    if (has_kernels && *text_at(variable, "kernel"))
+        text_add_format(&text, "%s: ", text_at(variable, "kernel"));
     text_add_format(&text, "%s %s", text_at(variable, "type"), text_at(variable, "name"));
     for (size_t i = 0; i < json_array_size(dims); i++)
         text_add_format(&text, "[%.0" JSON_INTEGER_FORMAT "]",
@@ -16,10 +18,42 @@ static json_t *declaration_of(const json_t *variable)
     return json_text_take_string(&text);
 }
 
+static void describe_totals(const struct describer *d, const json_t *kernels)
+{
+    for (size_t i = 0;
+         json_array_size(kernels) > 1 && i < json_array_size(kernels) && i < DESCRIBE_MAX_ROWS;
+         i++) {
+        const json_t *kernel = json_array_get(kernels, i);
+
+        describe_line(
+            d, "reasons",
+            describe_say(d, SENTENCE("layout.kernel_total", TEXT("name", text_at(kernel, "name")),
+                                     NUMBER("bytes", number_at(kernel, "static_bytes")))));
+    }
+}
+
+static void describe_values(const struct describer *d, json_t *values)
+{
+    struct text text = {0};
+    const char *name;
+    json_t *value;
+
+    json_object_foreach (values, name, value) {
+        text_add_format(&text, "%s%s = ", *text_string(&text) ? ", " : "", name);
+        if (json_is_string(value))
+            text_add(&text, json_string_value(value));
+        else
+            text_add_format(&text, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    }
+    if (values)
+        describe_input(d, "layout.values", json_text_take_string(&text));
+}
+
 void describe_layout(const struct describer *d, const json_t *content, const json_t *result)
 {
     static const char *const columns[] = {"report.variable", "report.offset", "report.size", NULL};
     json_t *variables = value_at(result, "variables"), *variable;
+    bool has_kernels = json_array_size(value_at(result, "kernels")) > 1;
     double largest = 1;
     size_t i;
 
@@ -30,10 +64,10 @@ void describe_layout(const struct describer *d, const json_t *content, const jso
     json_array_foreach (variables, i, variable) {
         const json_t *bytes = value_at(variable, "bytes");
 
-        describe_row(d, json_pack("[o, o, o]", declaration_of(variable),
+        describe_row(d, json_pack("[o, o, o]", declaration_of(variable, has_kernels),
                                   describe_value(d, value_at(variable, "offset"), NULL),
                                   describe_value(d, bytes, NULL)));
-        describe_bar(d, declaration_of(variable), json_number_value(bytes) / largest,
+        describe_bar(d, declaration_of(variable, has_kernels), json_number_value(bytes) / largest,
                      describe_value(d, bytes, NULL), false);
     }
     describe_set(
@@ -42,9 +76,11 @@ void describe_layout(const struct describer *d, const json_t *content, const jso
     describe_set(d, "figure", describe_number(d, number_at(result, "static_bytes"), "bytes"));
     describe_set(d, "answer", json_string(text_at(result, "message")));
     describe_set(d, "code", json_string(text_at(content, "source")));
+    describe_totals(d, value_at(result, "kernels"));
     describe_reasons(d, value_at(result, "warnings"));
     describe_reason(d, text_at(result, "note"));
-    inputs_add_members(d, content, (const char *[]){"source", NULL});
+    describe_values(d, json_object_get(content, "values"));
+    inputs_add_members(d, content, (const char *[]){"source", "values", NULL});
 }
 
 void describe_pattern(const struct describer *d, const json_t *content, const json_t *result)

@@ -11,8 +11,9 @@ static void assert_takes(const char *source, int64_t bytes, const char *warning)
 {
     struct layout *layout = layout_read(source, 90, NULL);
 
-    if (layout->error.code || layout->static_bytes != bytes)
-        fail_msg("%s: %ld bytes, error %s", source, (long)layout->static_bytes,
+    if (layout->error.code || layout->largest->static_bytes != bytes)
+        fail_msg("%s: %ld bytes, error %s", source,
+                 layout->largest ? (long)layout->largest->static_bytes : 0,
                  layout->error.code ? layout->error.code : "none");
     assert_string_equal(layout->warnings.count ? layout->warnings.items[0].code : "", warning);
     layout_free(layout);
@@ -66,7 +67,7 @@ TEST(a_whole_kernel_is_read_for_its_names_alone)
                  "  const int t = threadIdx.x; constexpr auto N{5}; // __shared__ int no[9];\r\n"
                  "  for (int i = 0; i < N; i++) { printf(\"__shared__ }\"); }\r\n"
                  "  __shared__\xc2\xa0T a[N][M][B]; /* x */ a[0][0][t] = 1;\r\n}",
-                 120, "");
+                 120, "template_default");
 }
 
 TEST(a_template_parameter_ends_with_its_template)
@@ -84,7 +85,7 @@ TEST(an_inner_name_hides_an_outer_one_even_if_it_cannot_be_read)
     assert_refused(OUTER "const Index N = 8;" USE, "unknown_type", 2, 7);
     assert_refused(OUTER "Index const M = 1, N{8};" USE, "unknown_type", 2, 1);
     assert_refused(OUTER "typedef Pair<A, Of<B>> T;" USE, "unknown_type", 2, 9);
-    assert_refused(OUTER "typedef typename Traits::type T;" USE, "unknown_type", 2, 9);
+    assert_refused(OUTER "typedef typename Traits::type T;" USE, "unknown_type", 2, 18);
     assert_takes(OUTER "constexpr int N(8);" USE, 8, "");
 }
 
@@ -103,11 +104,11 @@ TEST(what_may_mislead_gets_a_warning)
                  "1\n#endif\n__shared__ int a[N];",
                  8, "conditional");
     assert_takes(
-        "__global__ void a() { __shared__ int x; } __global__ void b() { __shared__ int x; }", 8,
-        "several_kernels");
+        "__global__ void a() { __shared__ int x; } __global__ void b() { __shared__ int x; }", 4,
+        "");
     assert_takes("extern __shared__ int a[], b[];", 0, "extern_overlap");
     assert_takes("extern __shared__ int a[4];", 16, "extern_with_size");
-    assert_takes("#define TILE(n) __shared__ int n[4]\nTILE(a);", 0, "shared_in_macro");
+    assert_takes("#define TILE(n) __shared__ int n[4]\nTILE(a);", 16, "");
 }
 
 TEST(an_error_points_at_its_cause)
@@ -126,17 +127,41 @@ TEST(an_error_points_at_its_cause)
 
 TEST(any_jumble_of_words_is_read_or_refused)
 {
-    static const char *const words[] = {"__shared__",  "extern",  "int",
-                                        "struct",      "enum",    "template <",
-                                        "using",       "typedef", "const",
-                                        "a",           "1",       "(",
-                                        ")",           "[",       "]",
-                                        "{",           "}",       ";",
-                                        ",",           "=",       ">",
-                                        "*",           "sizeof(", "alignas(",
-                                        "\n#define a", "\n#if",   "\n#else",
-                                        "\n#",         "\n",      "'",
-                                        "?",           ":",       "__shared__ int a[2];"};
+    static const char *const words[] = {"__shared__",
+                                        "extern",
+                                        "int",
+                                        "struct",
+                                        "enum",
+                                        "template <",
+                                        "using",
+                                        "typedef",
+                                        "const",
+                                        "a",
+                                        "1",
+                                        "(",
+                                        ")",
+                                        "[",
+                                        "]",
+                                        "{",
+                                        "}",
+                                        ";",
+                                        ",",
+                                        "=",
+                                        ">",
+                                        "*",
+                                        "sizeof(",
+                                        "alignas(",
+                                        "\n#define a",
+                                        "\n#define a(b) b##",
+                                        "namespace",
+                                        "\n#if",
+                                        "\n#else",
+                                        "\n#",
+                                        "\n",
+                                        "'",
+                                        "?",
+                                        ":",
+                                        "__shared__ int a[2];"};
     uint64_t seed = 3;
 
     for (int round = 0; round < 4000; round++) {

@@ -1,25 +1,9 @@
-/* One C++ declaration at a time, and the names that earlier ones gave a meaning. */
+/* One C++ declaration at a time. */
 #pragma once
 
-#include "model/source/expression.h"
+#include "model/source/parser.h"
 
 #define DECLARATION_MAX_DIMS 8
-#define DECLARATION_MAX_SYMBOLS 1024
-
-enum symbol_kind {
-    SYMBOL_CONSTANT,
-    SYMBOL_TYPE,
-    SYMBOL_OBJECT
-};
-
-struct symbol {
-    const struct token *name;
-    enum symbol_kind kind;
-    struct c_type type;
-    int64_t value;
-    struct remark error; /* why it could not be read, which matters only if it is used */
-    int scope;
-};
 
 struct declaration {
     const struct token *name;
@@ -30,16 +14,7 @@ struct declaration {
     int dim_count;
     int64_t bytes; /* with [] counted as [1] */
     int64_t alignment;
-    bool is_shared, is_extern, is_static, is_constant, is_typedef, is_auto;
-};
-
-struct parser {
-    struct expression reader;
-    struct symbol symbols[DECLARATION_MAX_SYMBOLS];
-    int symbol_count, scope;
-    bool is_full; /* a name was dropped, so no later one can be trusted */
-    void *context;
-    bool (*on_shared)(struct parser *parser, const struct declaration *declaration);
+    bool is_shared, is_extern, is_static, is_constant, is_typedef, is_auto, is_sized_by_hand;
 };
 
 /* Prepares a zeroed parser. */
@@ -48,11 +23,5 @@ void parser_start(struct parser *parser, const struct token *tokens, struct rema
 /* Reads a declaration up to its semicolon. After a failure the cursor is somewhere inside it. */
 bool parser_read_declaration(struct parser *parser);
 
-/* Reads what follows `template <`. The parameters belong to the next scope. */
+/* Reads what follows `template <`, and enters the scope of its parameters. */
 void parser_read_template(struct parser *parser);
-
-/* Forgets the names of the scopes inside this one. */
-void parser_return_to(struct parser *parser, int scope);
-
-/* The innermost meaning of the name, or NULL. */
-const struct symbol *parser_find(const struct parser *parser, const struct token *name);

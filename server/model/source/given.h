@@ -10,9 +10,11 @@ struct given {
     bool is_number; /* for a type, its size in bytes */
     int64_t number;
     struct c_type type; /* of size 0 unless a type was given */
+    const char *text;   /* that type, as written */
 };
 
 struct givens {
     struct given items[MAX_GIVEN];
     size_t count;
+    bool keeps_defaults; /* of templates, even where the source gives them arguments */
 };

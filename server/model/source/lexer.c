@@ -46,6 +46,33 @@ bool token_accept(const struct token **cursor, const char *words)
     return found;
 }
 
+struct token token_take_part(struct token *name)
+{
+    const char *colon = memchr(name->start, ':', name->size);
+    struct token part = *name;
+
+    part.size = colon ? (int)(colon - name->start) : name->size;
+    int taken = (int)min_of(part.size + 2, name->size);
+    name->start += taken;
+    name->size -= taken;
+    return part;
+}
+
+int token_nesting(const struct token *token)
+{
+    return token_among(token, "( [ <") - token_among(token, ") ] >") - 2 * token_is(token, ">>");
+}
+
+/* FNV-1a. */
+uint32_t token_hash(const struct token *token)
+{
+    uint32_t hash = 2166136261U;
+
+    for (int i = 0; i < min_of(token->size, TOKEN_TEXT_BYTES); i++)
+        hash = (hash ^ (unsigned char)token->start[i]) * 16777619U;
+    return hash;
+}
+
 struct token token_unqualified(const struct token *token)
 {
     static const char *const prefixes[] = {"::", "cuda::", "std::"};
@@ -64,12 +91,11 @@ struct token token_unqualified(const struct token *token)
 
 bool tokens_add(struct tokens *tokens, const struct token *token, struct remark *error)
 {
+    if (tokens->count == LEXER_MAX_TOKENS + tokens->extra)
+        return remark_set(error, &REMARK_TOO_MUCH, token);
     if (tokens->count == tokens->capacity) {
         size_t capacity = tokens->capacity ? 2 * tokens->capacity : 64;
-        struct token *items =
-            capacity > LEXER_MAX_TOKENS
-                ? NULL
-                : task_allocated(realloc(tokens->items, capacity * sizeof *items));
+        struct token *items = task_allocated(realloc(tokens->items, capacity * sizeof *items));
 
         if (!items)
             return remark_set(error, &REMARK_TOO_MUCH, token);
@@ -129,18 +155,23 @@ static const char *word_end(const char *at)
     }
 }
 
-/* A quote that its line does not close is only a stray mark. */
-static const char *quote_end(const char *start)
+/* A quote that its line does not close is only a stray mark. So is each like it up to `*strays`. */
+static const char *quote_end(const char *start, const char **strays)
 {
-    for (const char *at = start + 1; *at && *at != '\n'; at++) {
+    const char *at = start + 1;
+
+    if (start < *strays)
+        return at;
+    for (; *at && *at != '\n'; at++) {
         if (*at == *start)
             return at + 1;
         at += *at == '\\' && at[1];
     }
+    *strays = at;
     return start + 1;
 }
 
-static void measure(struct token *token)
+static void measure(struct token *token, const char *strays[static 2])
 {
     const char *at = token->start, *end = word_end(at);
 
@@ -149,7 +180,7 @@ static void measure(struct token *token)
     if (!*at)
         token->kind = TOKEN_END;
     else if (*at == '"' || *at == '\'')
-        end = quote_end(at);
+        end = quote_end(at, &strays[*at == '"']);
     else if (end == at && token_among(token, "<< >> <= >= == != && || ++ -- /*"))
         end += 2;
     else if (end == at)
@@ -171,11 +202,14 @@ static void move_to(struct token *place, const char *end)
 bool lexer_read(const char *source, struct tokens *tokens, struct remark *error)
 {
     struct token token = {.start = source, .line = 1, .column = 1, .starts_line = true};
+    const char *strays[] = {source, source};
 
     for (;;) {
         for (const char *end; (end = blank_end(token.start)) != token.start; move_to(&token, end))
             token.starts_line |= *token.start == '\n' || *token.start == '\r';
-        measure(&token);
+        measure(&token, strays);
+        if (token.kind != TOKEN_OTHER && token.size > LEXER_MAX_WORD_BYTES)
+            return remark_set(error, &REMARK_TOO_MUCH, &token);
         if (token_is(&token, "/*"))
             return remark_set(error, &REMARK_OPEN_COMMENT, &token);
         if (!tokens_add(tokens, &token, error))

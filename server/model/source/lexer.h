@@ -5,6 +5,7 @@
 #include "model/source/remark_kinds.h"
 
 #define LEXER_MAX_TOKENS 65536
+#define LEXER_MAX_WORD_BYTES 1024
 #define TOKEN_TEXT_BYTES 96
 
 enum token_kind {
@@ -33,6 +34,7 @@ struct remark {
 struct tokens {
     struct token *items;
     size_t count, capacity;
+    size_t extra; /* how many it may hold beyond LEXER_MAX_TOKENS */
 };
 
 /* Appends the source's tokens, without comments, and then a TOKEN_END. */
@@ -51,6 +53,14 @@ bool token_among(const struct token *token, const char *words);
 
 /* Steps past the token at the cursor if it is one of the words. */
 bool token_accept(const struct token **cursor, const char *words);
+
+/* Removes the first part of a qualified name, with its ::, and returns that part. */
+struct token token_take_part(struct token *name);
+
+/* 1 for ( [ and <, and less than 0 for what closes them. */
+int token_nesting(const struct token *token);
+
+uint32_t token_hash(const struct token *token);
 
 /* The name without the namespaces of the standard library and CUDA. */
 struct token token_unqualified(const struct token *token);

@@ -1,18 +1,13 @@
 #include "model/source/preprocessor.h"
 
+#include "base/task.h"
 #include "model/source/expression.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_MACROS 512
 #define MAX_NESTING 32
-#define MAX_EXPANSIONS (2 * LEXER_MAX_TOKENS)
-
-struct macro {
-    const struct token *name, *end; /* its text lies between them */
-    bool takes_arguments, is_expanding;
-};
+#define STEPS_PER_TOKEN 12
 
 enum branch {
     BRANCH_TAKEN,
@@ -21,9 +16,9 @@ enum branch {
 };
 
 struct preprocessor {
-    struct macro macros[MAX_MACROS];
+    struct macros macros;
     enum branch branches[MAX_NESTING + 1]; /* the first stands for the file */
-    int macro_count, nesting, expansions;
+    int nesting;
     struct warnings *warnings;
     struct remark *error;
 };
@@ -37,47 +32,6 @@ void warnings_add(struct warnings *warnings, const struct remark_kind *kind, con
         warnings->items[warnings->count++] = (struct remark){kind->code, kind->key, *at};
 }
 
-static struct macro *find_macro(struct preprocessor *state, const struct token *name)
-{
-    for (int i = 0; name->kind == TOKEN_NAME && i < state->macro_count; i++)
-        if (token_equals(state->macros[i].name, name))
-            return &state->macros[i];
-    return NULL;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): MAX_NESTING bounds it.
-static bool expand(struct preprocessor *state, const struct token *token, int depth,
-                   struct tokens *out)
-{
-    struct macro *macro = find_macro(state, token);
-    bool ok = true;
-
-    if (!macro || macro->takes_arguments || macro->is_expanding)
-        return tokens_add(out, token, state->error);
-    if (depth == MAX_NESTING || ++state->expansions > MAX_EXPANSIONS)
-        return remark_set(state->error, &REMARK_TOO_MUCH, token);
-    macro->is_expanding = true;
-    for (const struct token *part = macro->name + 1; ok && part < macro->end; part++)
-        ok = expand(state, part, depth + 1, out);
-    macro->is_expanding = false;
-    return ok;
-}
-
-static bool define(struct preprocessor *state, const struct token *name, const struct token *end)
-{
-    struct macro *macro = find_macro(state, name);
-
-    if (!macro && state->macro_count == MAX_MACROS)
-        return remark_set(state->error, &REMARK_TOO_MUCH, name);
-    if (!macro)
-        macro = &state->macros[state->macro_count++];
-    *macro = (struct macro){name, end, name->start[name->size] == '('};
-    for (const struct token *part = name; macro->takes_arguments && part < end; part++)
-        if (token_is(part, "__shared__"))
-            warnings_add(state->warnings, &REMARK_SHARED_IN_MACRO, name);
-    return true;
-}
-
 static enum lookup read_undefined(struct expression *reader, int64_t *value)
 {
     reader->at++;
@@ -89,20 +43,24 @@ static bool expand_condition(struct preprocessor *state, const struct token *at,
                              const struct token *end, struct tokens *out)
 {
     struct token stop = {TOKEN_END, "", 0, end[-1].line, end[-1].column + end[-1].size};
+    struct tokens answered = {0};
     bool is_asked = false, ok = true;
 
     for (; ok && at < end; at++) {
-        struct token answer = {TOKEN_NUMBER, find_macro(state, at) ? "1" : "0", 1, at->line,
-                               at->column};
+        struct token answer = {TOKEN_NUMBER, macros_find(&state->macros, at) ? "1" : "0", 1,
+                               at->line, at->column};
 
         if (token_is(at, "defined")) {
             is_asked = true;
             continue;
         }
-        ok = expand(state, is_asked && at->kind == TOKEN_NAME ? &answer : at, 0, out);
+        ok = tokens_add(&answered, is_asked && at->kind == TOKEN_NAME ? &answer : at, state->error);
         is_asked = is_asked && at->kind != TOKEN_NAME;
     }
-    return ok && tokens_add(out, &stop, state->error);
+    ok = ok && tokens_add(&answered, &stop, state->error) &&
+         macros_expand(&state->macros, answered.items, answered.items + answered.count, out);
+    free(answered.items);
+    return ok;
 }
 
 /* A condition that cannot be read, such as __has_include(...), counts as false. */
@@ -112,7 +70,8 @@ static bool holds(struct preprocessor *state, const struct token *word, const st
     int64_t value = 0;
 
     if (!token_among(word, "if elif"))
-        return token_is(word, "else") || token_is(word, "ifdef") == !!find_macro(state, word + 1);
+        return token_is(word, "else") ||
+               token_is(word, "ifdef") == !!macros_find(&state->macros, word + 1);
     bool ok =
         expand_condition(state, word + 1, end, &tokens) &&
         expression_read_all(
@@ -151,12 +110,17 @@ static bool obey(struct preprocessor *state, const struct token *word, const str
         return branch(state, word, end);
     if (state->branches[state->nesting] != BRANCH_TAKEN || end - word < 2)
         return true;
-    struct macro *macro = find_macro(state, word + 1);
+    struct macro *macro = macros_find(&state->macros, word + 1);
     if (token_is(word, "undef") && macro)
-        *macro = state->macros[--state->macro_count];
+        macro->is_undefined = true;
     if (token_is(word, "pragma") && token_is(word + 1, "pack"))
         warnings_add(state->warnings, &REMARK_PRAGMA_PACK, word);
-    return !token_is(word, "define") || define(state, word + 1, end);
+    return !token_is(word, "define") || macros_define(&state->macros, word + 1, end);
+}
+
+static bool is_directive(const struct token *at)
+{
+    return at->starts_line && token_is(at, "#");
 }
 
 static bool run(struct preprocessor *state, const struct token *at, struct tokens *out)
@@ -166,27 +130,37 @@ static bool run(struct preprocessor *state, const struct token *at, struct token
     while (ok && at->kind != TOKEN_END) {
         const struct token *first = at++;
 
-        if (first->starts_line && token_is(first, "#")) {
-            while (at->kind != TOKEN_END && !at->starts_line)
-                at++;
+        while (at->kind != TOKEN_END && !(is_directive(first) ? at->starts_line : is_directive(at)))
+            at++;
+        if (is_directive(first))
             ok = obey(state, first + 1, at);
-        } else if (state->branches[state->nesting] == BRANCH_TAKEN) {
-            ok = expand(state, first, 0, out);
-        }
+        else if (state->branches[state->nesting] == BRANCH_TAKEN)
+            ok = macros_expand(&state->macros, first, at, out);
+        if (state->macros.steps > state->macros.max_steps)
+            return remark_set(state->error, &REMARK_TOO_MUCH, first);
     }
     return ok;
 }
 
-bool preprocess(const char *prelude, const char *source, struct tokens *out,
+bool preprocess(const char *prelude, const char *source, char *pasted, struct tokens *out,
                 struct warnings *warnings, struct remark *error)
 {
-    struct preprocessor state = {.warnings = warnings, .error = error};
-    struct tokens first = {0}, rest = {0};
+    struct preprocessor *state = task_allocated(calloc(1, sizeof *state));
+    struct tokens first = {0}, rest = {.extra = strlen(source) / 2};
+
+    if (!state)
+        return remark_set(error, &REMARK_TOO_MUCH, &(struct token){TOKEN_END, source, 0, 1, 1});
+    out->extra = rest.extra;
+    state->warnings = warnings;
+    state->error = state->macros.error = error;
+    state->macros.pasted = pasted;
+    state->macros.max_steps = STEPS_PER_TOKEN * (LEXER_MAX_TOKENS + out->extra);
     bool ok = lexer_read(prelude, &first, error) && lexer_read(source, &rest, error) &&
-              run(&state, first.items, out) && run(&state, rest.items, out) &&
+              run(state, first.items, out) && run(state, rest.items, out) &&
               tokens_add(out, &rest.items[rest.count - 1], error);
 
     free(first.items);
     free(rest.items);
+    free(state);
     return ok;
 }

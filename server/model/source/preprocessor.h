@@ -1,7 +1,7 @@
-/* As much of C's preprocessor as sizes need: object-like macros and conditionals. */
+/* As much of C's preprocessor as sizes need: macros and conditionals. */
 #pragma once
 
-#include "model/source/lexer.h"
+#include "model/source/macros.h"
 
 #define MAX_WARNINGS 12
 
@@ -14,7 +14,8 @@ struct warnings {
 void warnings_add(struct warnings *warnings, const struct remark_kind *kind,
                   const struct token *at);
 
-/* Appends the tokens that a compiler would see, and a TOKEN_END. They borrow from both texts.
+/* Appends the tokens that a compiler would see, and a TOKEN_END. They borrow from both texts, and
+ * from `pasted`, which has MAX_PASTED_BYTES.
  * `prelude` is read first, as a compiler's own #define lines are. */
-bool preprocess(const char *prelude, const char *source, struct tokens *out,
+bool preprocess(const char *prelude, const char *source, char *pasted, struct tokens *out,
                 struct warnings *warnings, struct remark *error);

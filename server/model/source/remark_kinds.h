@@ -31,8 +31,10 @@ static const struct remark_kind
     REMARK_CONDITIONAL = {"conditional", "source.conditional"},
     REMARK_UNREAD_CONDITION = {"unread_condition", "source.unread_condition"},
     REMARK_PRAGMA_PACK = {"pragma_pack", "source.pragma_pack"},
-    REMARK_SHARED_IN_MACRO = {"shared_in_macro", "source.shared_in_macro"},
-    REMARK_SEVERAL_KERNELS = {"several_kernels", "source.several_kernels"},
+    REMARK_TEMPLATE_DEFAULT = {"template_default", "source.template_default"},
+    REMARK_TEMPLATE_ARGUMENT = {"template_argument", "source.template_argument"},
+    REMARK_ASSUMED_ALIGNMENT = {"assumed_alignment", "source.assumed_alignment"},
+    REMARK_UNREACHED = {"unreached", "source.unreached"},
     REMARK_EXTERN_WITH_SIZE = {"extern_with_size", "source.extern_with_size"},
     REMARK_EXTERN_OVERLAP = {"extern_overlap", "source.extern_overlap"};
 // clang-format on

@@ -1,0 +1,153 @@
+#include "model/layout_places.h"
+
+#include <string.h>
+
+/* What one kernel uses, itself or through the functions that it calls. */
+struct reach {
+    bool functions[MAX_FUNCTIONS], variables[LAYOUT_MAX_VARIABLES];
+    short queue[MAX_FUNCTIONS];
+    int queued;
+};
+
+static void reach_function(struct reach *reach, int function)
+{
+    if (!reach->functions[function])
+        reach->queue[reach->queued++] = (short)function;
+    reach->functions[function] = true;
+}
+
+static void reach_from_body(struct outline *outline, const struct function *body,
+                            struct reach *reach)
+{
+    struct symbols *symbols = &outline->parser.symbols;
+
+    for (const struct token *at = body->start; at < body->end && symbols_spend(symbols, 1); at++) {
+        struct token name = *at;
+        const char *dot = at->kind == TOKEN_NAME ? memchr(at->start, '.', at->size) : NULL;
+
+        name.size = dot ? (int)(dot - at->start) : at->size;
+        const struct symbol *symbol = symbols_find(symbols, body->scope, &name);
+        if (symbol && symbol->kind == SYMBOL_OBJECT && !symbol->error.code)
+            reach->variables[symbol->value] = true;
+        if (at->kind != TOKEN_NAME || !token_among(at + 1, "( <"))
+            continue;
+        for (int i = outline_find(outline, at); i && symbols_spend(symbols, 1);
+             i = outline->functions[i].overload)
+            if (!outline->functions[i].is_kernel)
+                reach_function(reach, i);
+    }
+}
+
+static int64_t end_of(const struct variable *variable)
+{
+    return variable->offset < 0 || variable->bytes < 0 ? LAYOUT_UNKNOWN
+                                                       : variable->offset + variable->bytes;
+}
+
+/* False if the kernel has this array already. */
+static bool place_dynamic(struct layout *layout, struct layout_kernel *kernel,
+                          struct variable *variable)
+{
+    for (const struct variable *at = kernel->variables; at < variable; at++) {
+        if (at->is_dynamic && token_equals(at->declared.name, variable->declared.name))
+            return false;
+        if (at->is_dynamic)
+            variable->follows = at;
+    }
+    int64_t start = variable->follows ? end_of(variable->follows) : 0;
+    if (variable->follows) {
+        kernel->overlaps = true;
+        warnings_add(&layout->warnings, &REMARK_EXTERN_OVERLAP, variable->declared.name);
+    }
+    variable->offset = start < 0 ? LAYOUT_UNKNOWN : round_up(start, variable->declared.alignment);
+    variable->padding = variable->offset - start;
+    kernel->dynamic_bytes = end_of(variable);
+    return true;
+}
+
+static void place_static(struct layout_kernel *kernel, struct variable *variable)
+{
+    variable->offset = round_up(kernel->static_bytes, variable->declared.alignment);
+    variable->padding = variable->offset - kernel->static_bytes;
+    kernel->padding_bytes += variable->padding;
+    kernel->static_bytes = end_of(variable);
+}
+
+static bool place(struct layout *layout, struct layout_kernel *kernel, struct variable *declared)
+{
+    struct variable *variable = &layout->places[layout->place_count];
+
+    if (layout->place_count == LAYOUT_MAX_PLACES)
+        return remark_set(&layout->error, &REMARK_TOO_MUCH, declared->declared.name);
+    *variable = *declared;
+    variable->follows = NULL;
+    if (!variable->is_dynamic) {
+        place_static(kernel, variable);
+    } else if (!place_dynamic(layout, kernel, variable)) {
+        declared->is_repeat = !declared->is_placed;
+        return true;
+    }
+    variable->is_placed = true;
+    variable->is_repeat = false;
+    if (!declared->is_placed)
+        *declared = *variable;
+    layout->place_count++;
+    kernel->count++;
+    return true;
+}
+
+/* An only kernel has every variable, since a pasted part of it may not show their use. */
+static bool add_kernel(struct layout *layout, const struct function *function, bool is_only)
+{
+    struct outline *outline = layout->outline;
+    struct layout_kernel *kernel = &layout->kernels[layout->kernel_count];
+    struct reach reach = {0};
+
+    if (layout->kernel_count++ == LAYOUT_MAX_KERNELS)
+        return remark_set(&layout->error, &REMARK_TOO_MUCH, function->start);
+    *kernel =
+        (struct layout_kernel){function->name, function->start, function->end,
+                               layout->places + layout->place_count, .scope = function->scope};
+    if (!is_only)
+        reach_function(&reach, (int)(function - outline->functions));
+    for (int i = 0; i < reach.queued; i++)
+        reach_from_body(outline, &outline->functions[reach.queue[i]], &reach);
+    if (outline->parser.symbols.is_full)
+        return remark_set(&layout->error, &REMARK_TOO_MUCH, function->start);
+    for (size_t i = 0; i < layout->count; i++)
+        if ((is_only || reach.variables[i] || reach.functions[layout->variables[i].function]) &&
+            !place(layout, kernel, &layout->variables[i]))
+            return false;
+    if (!layout->largest || kernel->static_bytes > layout->largest->static_bytes ||
+        (kernel->static_bytes == layout->largest->static_bytes && !layout->largest->dynamic_bytes &&
+         kernel->dynamic_bytes))
+        layout->largest = kernel;
+    return true;
+}
+
+bool layout_place(struct layout *layout)
+{
+    const struct outline *outline = layout->outline;
+    const struct tokens *tokens = &layout->tokens;
+    int kernels = 0;
+
+    for (int i = 1; i <= outline->function_count; i++)
+        kernels += outline->functions[i].is_kernel;
+    if (!kernels)
+        return add_kernel(layout,
+                          &(struct function){.start = tokens->items,
+                                             .end = tokens->items + tokens->count - 1,
+                                             .scope = outline->function_count == 1
+                                                          ? outline->functions[1].scope
+                                                          : SCOPE_FILE},
+                          true);
+    for (int i = 1; i <= outline->function_count; i++)
+        if (outline->functions[i].is_kernel &&
+            !add_kernel(layout, &outline->functions[i], kernels == 1))
+            return false;
+    for (const struct variable *at = layout->variables; at < layout->variables + layout->count;
+         at++)
+        if (!at->is_placed && !at->is_repeat)
+            warnings_add(&layout->warnings, &REMARK_UNREACHED, at->declared.name);
+    return true;
+}
