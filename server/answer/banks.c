@@ -1,11 +1,13 @@
 /* The bank conflicts of a pattern of accesses. */
+#include "answer/banks.h"
+
 #include "answer/answer.h"
 #include "base/fields.h"
 #include "base/json_text.h"
 #include "contract/pattern_json.h"
 
-static json_t *lanes_to_json(const struct pattern *pattern, const struct access *access,
-                             const struct warp_service *service)
+json_t *banks_lanes_to_json(const struct pattern *pattern, const struct access *access,
+                            const struct warp_service *service)
 {
     json_t *lanes = json_array();
 
@@ -24,6 +26,15 @@ static json_t *lanes_to_json(const struct pattern *pattern, const struct access 
     return lanes;
 }
 
+json_t *banks_say_service(const struct language *language, const struct warp_service *service)
+{
+    return language_say_json(language,
+                             SENTENCE(service->ways > 1 ? "banks.conflict" : "banks.clear",
+                                      NUMBER("ways", service->ways), NUMBER("warp", service->warp),
+                                      NUMBER("passes", service->passes),
+                                      NUMBER("ideal", service->ideal_passes)));
+}
+
 static json_t *padding_to_json(const struct language *language, const struct pattern *pattern,
                                const struct access *access)
 {
@@ -31,16 +42,27 @@ static json_t *padding_to_json(const struct language *language, const struct pat
     const char *key = padding.elements     ? "banks.pad"
                       : padding.row_length ? "banks.no_padding"
                                            : "banks.no_row";
+    int64_t row = padding.row_length, padded = row + padding.elements,
+            size = pattern->element_bytes;
+    struct text message = {0};
 
-    return json_pack(
-        "{s:o, s:o, s:s?, s:o}", "row_length", fields_integer_or_null(padding.row_length, 0),
-        "elements", fields_integer_or_null(padding.elements, 0), "index",
-        padding.index[0] ? padding.index : NULL, "message",
-        language_say_json(language,
-                          SENTENCE(key, NUMBER("n", padding.elements),
-                                   NUMBER("row", padding.row_length),
-                                   NUMBER("padded", padding.row_length + padding.elements),
-                                   NUMBER("bytes", padding.elements * pattern->element_bytes))));
+    language_say(language,
+                 SENTENCE(key, NUMBER("n", padding.elements), NUMBER("row", row),
+                          NUMBER("padded", padded), NUMBER("bytes", padding.elements * size)),
+                 &message);
+    if (padding.scale > 1)
+        language_say_next(language,
+                          SENTENCE("conflicts.scaled", NUMBER("factor", row * padding.scale),
+                                   NUMBER("padded", padded * padding.scale)),
+                          &message);
+    if (size < BANK_BYTES && row * size % 16 == 0 && padded * size % 16)
+        language_say_next(
+            language, SENTENCE("conflicts.vector", NUMBER("padded", round_up(padded, 16 / size))),
+            &message);
+    return json_pack("{s:o, s:o, s:s?, s:o}", "row_length", fields_integer_or_null(row, 0),
+                     "elements", fields_integer_or_null(padding.elements, 0), "index",
+                     padding.index[0] ? padding.index : NULL, "message",
+                     json_text_take_string(&message));
 }
 
 static bool has_broadcast(const struct access *access, const struct warp_service *service)
@@ -96,10 +118,6 @@ bool answer_banks(const struct question *question, struct text *out)
         !pattern_check(&input.pattern, &access, question->problem))
         return false;
     struct warp_service worst = banks_worst_warp(&access);
-    json_t *message = language_say_json(
-        language, SENTENCE(worst.ways > 1 ? "banks.conflict" : "banks.clear",
-                           NUMBER("ways", worst.ways), NUMBER("warp", worst.warp),
-                           NUMBER("passes", worst.passes), NUMBER("ideal", worst.ideal_passes)));
 
     json_text_format(
         out,
@@ -107,8 +125,9 @@ bool answer_banks(const struct question *question, struct text *out)
         "'ideal_passes':%d,'warp':%d,'message':%p,'padding':%p,'notes':%p,'lanes':%p}",
         pattern_input_to_json(&input), access.banks, access.element_bytes,
         banks_phase_lanes(&access), worst.ways, worst.passes, worst.ideal_passes, worst.warp,
-        message, worst.ways > 1 ? padding_to_json(language, &input.pattern, &access) : NULL,
+        banks_say_service(language, &worst),
+        worst.ways > 1 ? padding_to_json(language, &input.pattern, &access) : NULL,
         notes_to_json(language, &input, &access, &worst),
-        lanes_to_json(&input.pattern, &access, &worst));
+        banks_lanes_to_json(&input.pattern, &access, &worst));
     return true;
 }

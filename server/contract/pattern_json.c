@@ -17,7 +17,8 @@ static bool read_element(const json_t *value, int64_t *bytes, struct problem *pr
            problem_invalid(problem, "element_bytes", value, PHRASE("expected.element_bytes"));
 }
 
-static bool read_block(const json_t *value, int64_t limit, int64_t dims[3], struct problem *problem)
+bool pattern_read_block(const json_t *value, int64_t limit, int64_t dims[3],
+                        struct problem *problem)
 {
     bool ok = !value || fields_to_shape(value, dims);
 
@@ -47,7 +48,7 @@ bool pattern_input_from_json(const json_t *object, const struct device_finder *d
                             problem) &&
            (pattern->index || problem_missing(problem, "index", PHRASE("expected.bank_index"))) &&
            read_element(fields_get(object, "element_bytes"), &pattern->element_bytes, problem) &&
-           read_block(fields_get(object, "threads"), limit, pattern->block_dims, problem) &&
+           pattern_read_block(fields_get(object, "threads"), limit, pattern->block_dims, problem) &&
            fields_read_count(object, "row_length", 1, PATTERN_MAX_INDEX, &pattern->row_length,
                              problem);
 }
@@ -98,7 +99,7 @@ bool pattern_from_parameters(const json_t *object, struct pattern *pattern, stru
         !fields_read_text(object, "index", PATTERN_MAX_INDEX_CHARACTERS, &pattern->index,
                           problem) ||
         !read_element(fields_get(object, "element_bytes"), &pattern->element_bytes, problem) ||
-        !read_block(fields_get(object, "threads"), BANKS_MAX_THREADS, pattern->block_dims, problem))
+        !pattern_read_block(fields_get(object, "threads"), BANKS_MAX_THREADS, pattern->block_dims, problem))
         return false;
     if (pattern->index)
         return pattern_check(pattern, access, problem);

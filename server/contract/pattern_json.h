@@ -13,6 +13,10 @@ struct pattern_input {
 bool pattern_input_from_json(const json_t *object, const struct device_finder *devices,
                              struct pattern_input *input, struct problem *problem);
 
+/* Reads `threads`, a block of at most `limit` threads. NULL leaves the dims as they are. */
+bool pattern_read_block(const json_t *value, int64_t limit, int64_t dims[3],
+                        struct problem *problem);
+
 /* The canonical form, without defaults. */
 json_t *pattern_input_to_json(const struct pattern_input *input);
 

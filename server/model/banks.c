@@ -16,11 +16,14 @@ struct access banks_strided(int element_bytes, int threads, int stride)
     return access;
 }
 
+int banks_lanes_per_phase(int banks, int element_bytes)
+{
+    return banks < WARP_SIZE ? banks : (int)min_of(WARP_SIZE, banks * BANK_BYTES / element_bytes);
+}
+
 int banks_phase_lanes(const struct access *access)
 {
-    if (is_first_generation(access))
-        return access->banks;
-    return (int)min_of(WARP_SIZE, access->banks * BANK_BYTES / access->element_bytes);
+    return banks_lanes_per_phase(access->banks, access->element_bytes);
 }
 
 int64_t banks_address(const struct access *access, int thread)

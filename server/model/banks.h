@@ -25,6 +25,7 @@ struct warp_service {
 struct access banks_strided(int element_bytes, int threads, int stride);
 
 /* How many lanes the banks try to serve at once. */
+int banks_lanes_per_phase(int banks, int element_bytes);
 int banks_phase_lanes(const struct access *access);
 
 int64_t banks_address(const struct access *access, int thread);

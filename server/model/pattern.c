@@ -1,10 +1,9 @@
 #include "model/pattern.h"
 
-#include "model/source/expression.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MAX_ROW_CANDIDATES 8
 
@@ -22,20 +21,19 @@ int64_t pattern_coordinate(const struct pattern *pattern, int thread, int axis)
     return rest % pattern->block_dims[axis];
 }
 
-static enum lookup read_coordinate(struct expression *reader, int64_t *value)
+bool pattern_read_coordinate(const struct pattern *pattern, int thread, struct expression *reader,
+                             int64_t *value)
 {
-    const struct thread *thread = reader->context;
-    const struct pattern *pattern = thread->pattern;
     const struct {
         const char *names;
         int64_t value;
     } known[] = {
-        {"tx threadIdx.x", pattern_coordinate(pattern, thread->number, 0)},
-        {"ty threadIdx.y", pattern_coordinate(pattern, thread->number, 1)},
-        {"tz threadIdx.z", pattern_coordinate(pattern, thread->number, 2)},
-        {"tid", thread->number},
-        {"lane", thread->number % WARP_SIZE},
-        {"warp", thread->number / WARP_SIZE},
+        {"tx threadIdx.x", pattern_coordinate(pattern, thread, 0)},
+        {"ty threadIdx.y", pattern_coordinate(pattern, thread, 1)},
+        {"tz threadIdx.z", pattern_coordinate(pattern, thread, 2)},
+        {"tid", thread},
+        {"lane", thread % WARP_SIZE},
+        {"warp", thread / WARP_SIZE},
         {"warpSize", WARP_SIZE},
         {"blockDim.x", pattern->block_dims[0]},
         {"blockDim.y", pattern->block_dims[1]},
@@ -45,8 +43,18 @@ static enum lookup read_coordinate(struct expression *reader, int64_t *value)
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (token_accept(&reader->at, known[i].names)) {
             *value = known[i].value;
-            return LOOKUP_FOUND;
+            reader->type = memchr(reader->at[-1].start, '.', reader->at[-1].size) ? C_UINT : C_INT;
+            return true;
         }
+    return false;
+}
+
+static enum lookup read_coordinate(struct expression *reader, int64_t *value)
+{
+    const struct thread *thread = reader->context;
+
+    if (pattern_read_coordinate(thread->pattern, thread->number, reader, value))
+        return LOOKUP_FOUND;
     if (token_is(reader->at + 1, "("))
         return LOOKUP_UNKNOWN;
     remark_set(reader->error,
@@ -58,7 +66,8 @@ static enum lookup read_coordinate(struct expression *reader, int64_t *value)
 static bool evaluate(const struct pattern *pattern, int thread, const struct token *tokens,
                      int64_t *index, struct remark *error)
 {
-    struct expression reader = {tokens, error, &(struct thread){pattern, thread}, read_coordinate};
+    struct expression reader = {tokens, error, &(struct thread){pattern, thread}, read_coordinate,
+                                .wraps = true};
 
     return expression_read_all(&reader, index) && ((*index >= 0 && *index <= PATTERN_MAX_INDEX) ||
                                                    remark_set(error, &REMARK_BAD_INDEX, tokens));
@@ -101,7 +110,8 @@ static bool replace_factor(const struct pattern *pattern, const struct access *a
 {
     int size = snprintf(padding->index, sizeof padding->index, "%.*s%" PRId64 "%s",
                         (int)(factor->start - pattern->index), pattern->index,
-                        padding->row_length + padding->elements, factor->start + factor->size);
+                        (padding->row_length + padding->elements) * padding->scale,
+                        factor->start + factor->size);
 
     return size < (int)sizeof padding->index && is_faithful(*pattern, access, padding);
 }
@@ -130,6 +140,38 @@ static int64_t stride_at(const struct pattern *pattern, const struct token *toke
     return token_is(token + 1, "*") || (!is_first && token_is(token - 1, "*")) ? value : 0;
 }
 
+/* What the first constant divisor or right shift after the token divides by; 1 if there is none. */
+static int64_t divisor_after(const struct pattern *pattern, const struct token *token)
+{
+    for (; token->kind != TOKEN_END; token++) {
+        if (!token_among(token, "/ >>"))
+            continue;
+        const struct token alone[] = {token[1], {TOKEN_END, ""}};
+        struct remark error;
+        int64_t value = 0;
+
+        if (token[1].kind == TOKEN_NUMBER && evaluate(pattern, 0, alone, &value, &error))
+            return token_is(token, "/") ? max_of(value, 1) : 1LL << min_of(value, 31);
+    }
+    return 1;
+}
+
+/* Pads a row whose length is written in units smaller than the element. */
+static bool pad_scaled(const struct pattern *pattern, const struct access *access,
+                       const struct token *factor, struct padding *padding)
+{
+    int64_t scale = divisor_after(pattern, factor);
+    struct padding next = {padding->row_length / scale, .scale = scale};
+
+    if (scale == 1 || padding->row_length % scale)
+        return false;
+    next.elements = banks_smallest_padding(access, next.row_length);
+    if (!next.elements || !replace_factor(pattern, access, factor, &next))
+        return false;
+    *padding = next;
+    return true;
+}
+
 /* Prefers a row length that can be cured, and then one whose number can simply be changed. */
 static struct padding best_padding(const struct pattern *pattern, const struct access *access,
                                    const struct tokens *tokens)
@@ -138,13 +180,15 @@ static struct padding best_padding(const struct pattern *pattern, const struct a
     int tried = 0;
 
     for (size_t i = 0; i + 1 < tokens->count && tried < MAX_ROW_CANDIDATES; i++) {
-        struct padding next = {stride_at(pattern, &tokens->items[i], i == 0)};
+        struct padding next = {stride_at(pattern, &tokens->items[i], i == 0), .scale = 1};
 
         if (next.row_length < 2 || (pattern->row_length && next.row_length != pattern->row_length))
             continue;
         tried++;
         next.elements = banks_smallest_padding(access, next.row_length);
         if (next.elements && replace_factor(pattern, access, &tokens->items[i], &next))
+            return next;
+        if (pad_scaled(pattern, access, &tokens->items[i], &next))
             return next;
         if (next.row_length > best.row_length)
             best.row_length = next.row_length;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/banks.h"
-#include "model/source/lexer.h"
+#include "model/source/expression.h"
 
 #define PATTERN_MAX_INDEX_CHARACTERS 400
 #define PATTERN_MAX_INDEX INT32_MAX
@@ -16,13 +16,18 @@ struct pattern {
 };
 
 struct padding {
-    int64_t row_length;                           /* 0 if unknown */
-    int elements;                                 /* 0 if no padding removes the conflict */
+    int64_t row_length; /* 0 if unknown */
+    int elements;       /* 0 if no padding removes the conflict */
+    int64_t scale; /* above 1 if the index divides its row length by this, as in row * 128 / 8 */
     char index[PATTERN_MAX_INDEX_CHARACTERS + 1]; /* for the padded rows; empty if too long */
 };
 
 /* A thread's coordinate along an axis, from its number in the block. */
 int64_t pattern_coordinate(const struct pattern *pattern, int thread, int axis);
+
+/* Steps past threadIdx.x, lane or their kin, if the reader is at one, and gives its value. */
+bool pattern_read_coordinate(const struct pattern *pattern, int thread, struct expression *reader,
+                             int64_t *value);
 
 /* Works out each thread's index. On failure access->threads is the thread that failed. */
 bool pattern_evaluate(const struct pattern *pattern, struct access *access, struct remark *error);

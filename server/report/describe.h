@@ -19,7 +19,7 @@ typedef void describe_function(const struct describer *d, const json_t *content,
 
 describe_function describe_launch, describe_pinned, describe_comparison, describe_layout,
     describe_pattern, describe_device, describe_kernels, describe_timed, describe_tuning,
-    describe_diff, describe_runs;
+    describe_conflicts, describe_diff, describe_runs;
 
 /* New strings. */
 json_t *describe_say(const struct describer *d, const struct sentence *sentence);

@@ -130,6 +130,21 @@ static json_t *pattern_canonical(const struct question *question)
     return pattern_input_to_json(&input);
 }
 
+static json_t *conflicts_canonical(const struct question *question)
+{
+    struct gpu gpu;
+
+    if (!has_answer(answer_conflicts, question))
+        return NULL;
+    json_t *content = json_deep_copy(question->input), *given = fields_get(content, "gpu");
+
+    if (given && gpu_from_json(given, question->devices, &gpu, question->problem)) {
+        detach(&gpu);
+        json_object_set_new(content, "gpu", gpu_to_json(&gpu));
+    }
+    return content;
+}
+
 static json_t *device_canonical(const struct question *question)
 {
     return saved_device_canonical((json_t *)question->input, question->devices, question->problem);
@@ -279,6 +294,8 @@ const struct share_kind share_kinds[SHARE_KINDS_MAX + 1] = {
     {"runs", runs_canonical, answer_runs, "report.title.runs", describe_runs, .answers_row = true},
     {"diff", diff_canonical, answer_diff, "report.title.diff", describe_diff},
     {"pinned", pinned_canonical, answer_pinned, "report.title.pinned", describe_pinned},
+    {"conflicts", conflicts_canonical, answer_conflicts, "report.title.pattern",
+     describe_conflicts},
 };
 
 json_t *share_content_of(const struct share_kind *kind, json_t *request)

@@ -1,11 +1,14 @@
 #include "model/source/expression.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* From the loosest binding to the tightest. */
 static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
                                      "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+
+static const struct remark_kind REMARK_BAD_SWIZZLE = {"bad_swizzle", "conflicts.bad_swizzle"};
 
 #define PAIR(first, second) ((first)*256 + (second))
 
@@ -28,8 +31,11 @@ static bool read_number(struct expression *reader, int64_t *value)
     const char *at = token->start, *end = at + token->size;
     int base = *at == '0' ? 8 : 10;
 
-    while (strchr("uUlL", end[-1]))
-        end--;
+    for (; strchr("uUlL", end[-1]); end--)
+        if (strchr("uU", end[-1]))
+            reader->type.kind = C_UNSIGNED;
+        else
+            reader->type.size = 8;
     if (base == 8 && end - at > 2 && strchr("xXbB", at[1])) {
         base = tolower((unsigned char)at[1]) == 'x' ? 16 : 2;
         at += 2;
@@ -45,6 +51,10 @@ static bool read_number(struct expression *reader, int64_t *value)
             __builtin_add_overflow(*value, digit - digits, value))
             return remark_set(reader->error, &REMARK_OVERFLOW, token);
     }
+    if (*value > (base == 10 && reader->type.kind == C_SIGNED ? INT32_MAX : UINT32_MAX))
+        reader->type.size = 8;
+    else if (*value > INT32_MAX && reader->type.size == 4)
+        reader->type.kind = C_UNSIGNED;
     return true;
 }
 
@@ -107,6 +117,78 @@ static const struct remark_kind *calculate(int symbol, int64_t a, int64_t b, int
     }
 }
 
+void expression_convert(struct expression *reader, struct c_type type, int64_t *value)
+{
+    int spare = 64 - 8 * (int)min_of(type.size, 8);
+    uint64_t high = (uint64_t)*value << spare;
+
+    if (type.kind == C_BOOL)
+        *value = *value != 0;
+    else if (reader->wraps)
+        *value = type.kind == C_UNSIGNED ? (int64_t)(high >> spare) : (int64_t)high >> spare;
+    reader->type = type.size < 4 ? C_INT : type;
+}
+
+/* C's usual arithmetic conversions. */
+static struct c_type common_type(struct c_type a, struct c_type b)
+{
+    return a.size > b.size || (a.size == b.size && a.kind == C_UNSIGNED) ? a : b;
+}
+
+static const struct remark_kind *calculate_unsigned(int symbol, uint64_t a, uint64_t b,
+                                                    int64_t bits, int64_t *out)
+{
+    switch (symbol) {
+    case '+':
+    case '-':
+    case '*':
+        *out = (int64_t)(symbol == '*' ? a * b : symbol == '+' ? a + b : a - b);
+        return NULL;
+    case '/':
+    case '%':
+        if (b == 0)
+            return &REMARK_DIVISION_BY_ZERO;
+        *out = (int64_t)(symbol == '/' ? a / b : a % b);
+        return NULL;
+    case PAIR('<', '<'):
+    case PAIR('>', '>'):
+        if (b > 62)
+            return &REMARK_BAD_SHIFT;
+        *out = b >= (uint64_t)bits ? 0 : (int64_t)(symbol == PAIR('<', '<') ? a << b : a >> b);
+        return NULL;
+    case '<':
+    case '>':
+    case PAIR('<', '='):
+    case PAIR('>', '='):
+        *out = combine(symbol, a > b, a < b);
+        return NULL;
+    default:
+        *out = combine(symbol, (int64_t)a, (int64_t)b);
+        return NULL;
+    }
+}
+
+/* *value is the left operand, and the reader's type is that of the right one. */
+static const struct remark_kind *apply(struct expression *reader, int symbol, struct c_type left,
+                                       int64_t *value, int64_t right)
+{
+    bool is_shift = symbol == PAIR('<', '<') || symbol == PAIR('>', '>');
+    bool is_test = !is_shift && (symbol > UINT8_MAX || symbol == '<' || symbol == '>');
+    struct c_type type = is_shift ? left : common_type(left, reader->type);
+    const struct remark_kind *fault;
+
+    if (reader->wraps && type.kind == C_UNSIGNED) {
+        expression_convert(reader, type, value);
+        expression_convert(reader, type, &right);
+        fault = calculate_unsigned(symbol, *value, right, 8 * type.size, value);
+        expression_convert(reader, type, value);
+    } else {
+        fault = calculate(symbol, *value, right, value);
+    }
+    reader->type = is_test ? C_INT : type;
+    return fault;
+}
+
 static bool settle(struct expression *reader, const struct remark_kind *kind,
                    const struct token *at)
 {
@@ -145,8 +227,12 @@ static bool read_cast(struct expression *reader, const struct c_type *type, int6
 {
     const struct token *operand = reader->at;
 
-    return read_unary(reader, value) &&
-           settle(reader, c_type_convert(type, value) ? NULL : &REMARK_BAD_CAST, operand);
+    if (!read_unary(reader, value))
+        return false;
+    if (!reader->wraps || type->kind == C_OTHER)
+        return settle(reader, c_type_convert(type, value) ? NULL : &REMARK_BAD_CAST, operand);
+    expression_convert(reader, *type, value);
+    return true;
 }
 
 static bool read_extreme(struct expression *reader, bool is_min, int64_t *value)
@@ -154,10 +240,42 @@ static bool read_extreme(struct expression *reader, bool is_min, int64_t *value)
     int64_t other = 0;
 
     reader->at += 2;
-    if (!read_enclosed(reader, value) || !expression_expect(reader, ",") ||
-        !read_enclosed(reader, &other))
+    if (!read_enclosed(reader, value))
         return false;
-    *value = is_min ? min_of(*value, other) : max_of(*value, other);
+    struct c_type first = reader->type;
+    if (!expression_expect(reader, ",") || !read_enclosed(reader, &other))
+        return false;
+    struct c_type type = common_type(first, reader->type);
+    int64_t is_less = *value;
+    apply(reader, '<', first, &is_less, other);
+    *value = (is_less != 0) == is_min ? *value : other;
+    if (type.kind == C_UNSIGNED)
+        expression_convert(reader, type, value);
+    reader->type = type;
+    return expression_expect(reader, ")");
+}
+
+/* Swizzle<B,M,S>(x), also with {} or ::apply before the argument. */
+static bool read_swizzle(struct expression *reader, int64_t *value)
+{
+    const struct token *name = reader->at;
+    bool in_template = reader->in_template, ok = true;
+    int64_t n[3] = {0};
+
+    reader->at += 2;
+    reader->in_template = true;
+    for (int i = 0; ok && i < 3; i++)
+        ok = expression_read(reader, &n[i]) && expression_expect(reader, i < 2 ? "," : ">");
+    reader->in_template = in_template;
+    if (!ok || (token_accept(&reader->at, "{") && !expression_expect(reader, "}")))
+        return false;
+    token_accept(&reader->at, "::apply");
+    if (!expression_expect(reader, "(") || !read_enclosed(reader, value))
+        return false;
+    if (n[0] < 0 || n[0] > 31 || n[1] < 0 || n[1] > 31 || n[2] < -31 || n[2] > 31 ||
+        llabs(n[2]) < n[0] || n[0] + n[1] + llabs(n[2]) > 31)
+        return remark_set(reader->error, &REMARK_BAD_SWIZZLE, name);
+    *value = expression_swizzle(*value, (int)n[0], (int)n[1], (int)n[2]);
     return expression_expect(reader, ")");
 }
 
@@ -168,10 +286,13 @@ static bool read_word(struct expression *reader, int64_t *value)
 
     if (token_among(&name, "min max") && token_is(reader->at + 1, "("))
         return read_extreme(reader, token_is(&name, "min"), value);
+    if (token_among(&name, "Swizzle cute::Swizzle") && token_is(reader->at + 1, "<"))
+        return read_swizzle(reader, value);
     if (token_accept(&reader->at, "sizeof alignof __alignof__")) {
         bool ok = expression_expect(reader, "(") && require_type(reader, true, &type);
 
         *value = token_is(&name, "sizeof") ? type.size : type.alignment;
+        reader->type = (struct c_type){8, 8, C_UNSIGNED};
         return ok && expression_expect(reader, ")");
     }
     if (token_accept(&reader->at, "static_cast"))
@@ -208,6 +329,7 @@ static bool read_operand(struct expression *reader, int64_t *value)
 {
     const struct token *first = reader->at;
 
+    reader->type = C_INT;
     if (first->kind == TOKEN_NUMBER)
         return read_number(reader, value);
     if (first->kind == TOKEN_NAME)
@@ -216,10 +338,10 @@ static bool read_operand(struct expression *reader, int64_t *value)
         return read_bracketed(reader, value);
     if (!expression_expect(reader, "+ - ~ !") || !read_unary(reader, value))
         return false;
-    if (token_among(first, "+ -"))
-        return settle(reader, calculate(*first->start, 0, *value, value), first);
-    *value = token_is(first, "~") ? ~*value : !*value;
-    return true;
+    int64_t operand = *value;
+    int symbol = token_is(first, "~") ? '^' : token_is(first, "!") ? PAIR('=', '=') : *first->start;
+    *value = symbol == '^' ? -1 : 0;
+    return settle(reader, apply(reader, symbol, C_INT, value, operand), first);
 }
 
 static bool read_unary(struct expression *reader, int64_t *value)
@@ -237,7 +359,7 @@ static int level_at(const struct expression *reader)
 {
     int level = COUNT_OF(levels) - 1;
 
-    if (reader->in_template && token_is(reader->at, ">"))
+    if (strchr(")],;", *reader->at->start) || (reader->in_template && token_is(reader->at, ">")))
         return -1;
     while (level >= 0 && !token_among(reader->at, levels[level]))
         level--;
@@ -252,12 +374,13 @@ static bool read_binary(struct expression *reader, int least_level, int64_t *val
         const struct token *sign = reader->at++;
         int symbol = sign->size == 2 ? PAIR(sign->start[0], sign->start[1]) : sign->start[0];
         bool is_decided = token_is(sign, *value ? "||" : "&&");
+        struct c_type left = reader->type;
         int64_t right = 0;
 
         reader->unevaluated += is_decided;
         ok = read_binary(reader, level + 1, &right);
         reader->unevaluated -= is_decided;
-        ok = ok && settle(reader, calculate(symbol, *value, right, value), sign);
+        ok = ok && settle(reader, apply(reader, symbol, left, value, right), sign);
     }
     return ok;
 }
@@ -280,9 +403,17 @@ bool expression_read(struct expression *reader, int64_t *value)
     if (!read_binary(reader, 0, value))
         return false;
     bool holds = *value;
-    return !token_accept(&reader->at, "?") ||
-           (read_branch(reader, holds, value) && expression_expect(reader, ":") &&
-            read_branch(reader, !holds, value));
+    if (!token_accept(&reader->at, "?"))
+        return true;
+    if (!read_branch(reader, holds, value))
+        return false;
+    struct c_type first = reader->type;
+    if (!expression_expect(reader, ":") || !read_branch(reader, !holds, value))
+        return false;
+    reader->type = common_type(first, reader->type);
+    if (reader->type.kind == C_UNSIGNED)
+        expression_convert(reader, reader->type, value);
+    return true;
 }
 // NOLINTEND(misc-no-recursion)
 

@@ -1,0 +1,12 @@
+/* What the answers about bank conflicts have in common. */
+#pragma once
+
+#include "base/language.h"
+#include "model/pattern.h"
+
+/* A new array: each lane of the served warp, with its address, bank and pass. */
+json_t *banks_lanes_to_json(const struct pattern *pattern, const struct access *access,
+                            const struct warp_service *service);
+
+/* The verdict on a warp, as a new string. */
+json_t *banks_say_service(const struct language *language, const struct warp_service *service);

@@ -1,0 +1,110 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { startDaemon } from '../support/daemon.js';
+
+const daemon = await startDaemon();
+after(() => daemon.stop());
+
+const post = (path, body) => daemon.api(path, { body });
+const kernel = (body) => `__global__ void k(const int *data, int n) { ${body} }`;
+const tile = kernel('__shared__ float t[32][32]; int x = threadIdx.x, y = threadIdx.y;');
+const ways = (answer) => answer.accesses.map((access) => access.ways);
+const ask = async (source, accesses, more) =>
+  (
+    await post('bank-conflicts', {
+      source,
+      accesses: accesses.map((at) => (typeof at === 'string' ? { at } : at)),
+      ...more,
+    })
+  ).body;
+
+test('a transpose gets both fixes, and their requests have no conflict', async () => {
+  const answer = await ask(tile, ['t[y][x]', 't[x][y]'], { threads: '32x8', gpu: 'sm_90' });
+  assert.deepEqual(ways(answer), [1, 32]);
+  const [padding, swizzle] = answer.fixes;
+  assert.equal(padding.code, '__shared__ __align__(4) float t[32][32 + 1];\n');
+  assert.equal(padding.extra_bytes, 128);
+  assert.deepEqual(padding.blocks_per_sm, { before: 8, after: 8 });
+  assert.match(swizzle.cute, /Swizzle<5, 0, 5>/);
+  for (const fix of answer.fixes)
+    assert.deepEqual(ways((await post('bank-conflicts', fix.request)).body), [1, 1]);
+});
+
+test('fixes for ldmatrix keep 16 bytes aligned and whole', async () => {
+  const source = `#define LD 64\n${kernel('__shared__ half a[64][LD], f[64 * LD];')}`;
+  const answer = await ask(source, [
+    { at: 'a[lane % 16][lane / 16 * 8]', as: 'ldmatrix.x4' },
+    { at: 'f[lane * LD]', as: 'ldmatrix.x1' },
+  ]);
+  assert.deepEqual(
+    answer.accesses.map((access) => access.passes),
+    [32, 8],
+  );
+  assert.deepEqual(
+    answer.fixes.map((fix) => fix.complete),
+    [true, true, true, true],
+  );
+  assert.equal(answer.fixes[0].extra_bytes, 64 * 16);
+  assert.match(answer.fixes[1].cute, /Swizzle<3, 3, 3>/);
+});
+
+test('missing values are asked for together, and a range gives its worst case', async () => {
+  const source = kernel(
+    '__shared__ float s[2048]; for (int i = 1; i < 9; i++) s[threadIdx.x * i + n] = 0;',
+  );
+  const [{ at }] = (await ask(source, [])).subscripts;
+  assert.equal(at, 's[threadIdx.x * i + n]');
+  assert.deepEqual((await ask(source, [at])).unknown, ['i', 'n']);
+  const answer = await ask(source, [at], { values: { i: '1..8', n: 0 } });
+  assert.deepEqual(ways(answer), [8]);
+  assert.equal(
+    (await ask(source, [at], { values: { i: 1, n: '0..1900' }, threads: 128 })).code,
+    'too_much',
+  );
+});
+
+test('a loop that starts at the thread keeps that start', async () => {
+  const source = kernel(
+    '__shared__ float s[256]; for (int i = threadIdx.x; i < 64; i += 32) s[2 * i] = 0;',
+  );
+  assert.deepEqual(ways(await ask(source, ['s[2 * i]'], { values: { i: 32 } })), [2]);
+});
+
+test('what cannot be judged is never called fine', async () => {
+  const source = kernel('__shared__ float t[32][32]; int j = data[threadIdx.x];');
+  const answer = await ask(source, [
+    't[j][0]',
+    { at: 't[lane][1]', as: 'float4' },
+    't[0][lane + 1]',
+    't[lane][0]',
+  ]);
+  assert.deepEqual(
+    answer.accesses.map((access) => access.status),
+    ['unknown', 'misaligned', 'out_of_bounds', 'known'],
+  );
+  assert.deepEqual(ways(answer), [null, null, null, 32]);
+  assert.deepEqual(
+    answer.fixes.map((fix) => fix.complete),
+    [false, false],
+  );
+});
+
+test('a pattern follows unsigned rules, swizzles and scaled rows', async () => {
+  const pattern = async (index, more) =>
+    (await daemon.api('bank-conflicts', { query: { index, ...more } })).body;
+  assert.equal((await pattern('(threadIdx.x-1)%32')).lanes[0].index, 31);
+  assert.equal((await pattern('Swizzle<4,0,5>(lane*32)')).ways, 2);
+  assert.equal(
+    (await pattern('((lane % 16)*128)/8', { element_bytes: 16 })).padding.index,
+    '((lane % 16)*136)/8',
+  );
+  assert.match(
+    (await pattern('(lane % 16)*128', { element_bytes: 2 })).padding.message,
+    /pad to 136/,
+  );
+});
+
+test('conflicts can be shared', async () => {
+  const link = await post('shares', { conflicts: { source: tile, accesses: [{ at: 't[x][y]' }] } });
+  assert.deepEqual(ways((await daemon.api(`shares/${link.body.id}`)).body.result), [32]);
+});
