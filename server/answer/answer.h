@@ -22,7 +22,7 @@ answer_function answer_occupancy, answer_analysis, answer_batch, answer_heatmap;
 /* The first takes {launch, gpus}, and the second a launch with `gpus` among its fields. */
 answer_function answer_comparison, answer_flat_comparison;
 
-answer_function answer_layout, answer_banks;
+answer_function answer_layout, answer_banks, answer_conflicts;
 
 answer_function answer_paste;   /* reads the body */
 answer_function answer_kernels; /* takes a list of kernels */

@@ -20,6 +20,8 @@ const struct http_route api_routes[] = {
      .pool = POOL_MEDIUM},
     {"POST", API_ROOT "/shared-layout", ANSWER(answer_layout), .max_body_bytes = 1792 * KIB,
      .pool = POOL_MEDIUM},
+    {"POST", API_ROOT "/bank-conflicts", ANSWER(answer_conflicts), .max_body_bytes = 2 * MIB,
+     .pool = POOL_MEDIUM},
     {"GET", API_ROOT "/bank-conflicts", ANSWER(answer_banks), .query = HTTP_ANY_QUERY,
      .pool = POOL_SMALL},
     {"POST", API_ROOT "/paste", paste_create, ACCESS_READ, HTTP_ANY_QUERY, PASTE_MAX_BYTES,
