@@ -76,6 +76,24 @@ pageTest(
   },
 );
 
+pageTest('each access is timed as written and after each fix', async ({ page, open }) => {
+  await page.route(/runs\?wait/, async (route) => {
+    const json = await (await route.fetch()).json();
+    const isColumn = route.request().postDataJSON().parameters.offsets.startsWith('0,128,');
+    json.figures.pattern_cycles = isColumn ? 85 : 23;
+    await route.fulfill({ json });
+  });
+  await open('?view=shared');
+  await sees(page, 'Pad tile');
+  await press(page, 'Time it on this GPU');
+  const times = page.locator('.times a');
+  await times.nth(5).waitFor();
+  const cycles = (await times.allTextContents()).map((text) => parseInt(text));
+  assert.deepEqual(cycles, [23, 23, 23, 85, 23, 23]);
+  await page.getByRole('checkbox', { name: 'tile[x][y]' }).click();
+  await page.locator('.times').waitFor({ state: 'detached' });
+});
+
 pageTest(
   'a pattern is timed, and the time goes with that pattern',
   async ({ page, open, daemon, t }) => {
@@ -85,7 +103,7 @@ pageTest(
       Object.assign(json.figures, { pattern_cycles: 85.07, pattern_clear_cycles: 23.05 });
       await route.fulfill({ json });
     });
-    await open('?view=shared');
+    await open('?view=shared&block=32x32');
     await sees(page, '32-way bank conflict');
     await press(page, 'Time it on this GPU');
     await sees(page, '85 cycles a load, against 23 cycles');

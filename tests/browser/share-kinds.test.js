@@ -58,10 +58,25 @@ pageTest('a layout and a bank pattern each open in their half', async ({ page, o
   await page.locator('.half textarea').fill(source);
   await saveAndOpen(page, 'My layout', 'Shared memory layout');
   await sees(page, 'double mine[77]');
-  await press(page, 'Broadcast');
+  await press(page, 'Check a bare index instead');
   await page.locator('.opened').waitFor({ state: 'detached' });
   assert.equal(await page.locator('.half textarea').inputValue(), source);
   assert.ok(page.url().length < 2000);
+});
+
+pageTest('shared conflicts keep their values, accesses and widths', async ({ page, open }) => {
+  const fields = new URLSearchParams({
+    source: 'template <int N> __global__ void k() { __shared__ float a[32][N]; }',
+    values: 'N=32',
+    accesses: 'a[threadIdx.x][0]=float4',
+    shape: '32',
+  });
+  await open(`?view=shared&${fields}`);
+  await sees(page, 'Pad a');
+  await saveAndOpen(page, 'My conflicts', 'Bank conflicts and fixes');
+  await page.locator('.half').first().getByText('512 extra bytes').first().waitFor();
+  assert.equal(await page.locator('.accesses select').inputValue(), 'float4');
+  assert.equal(await page.locator('.asked input').inputValue(), '32');
 });
 
 pageTest('devices and kernel tables open whole', async ({ page, open }) => {

@@ -18,7 +18,7 @@ pageTest(
   { expected: /400/ },
   async ({ page, open }) => {
     await open(`${LAUNCH}&view=shared`);
-    const source = box(page, 'Declarations');
+    const source = box(page, 'Source');
     await source.fill('// tiles\n__shared__ flaot a[2];');
     await sees(page, 'Line 2, column 12');
     await page.locator('.place').click();
@@ -28,16 +28,24 @@ pageTest(
 
     await press(page, 'Extern arrays');
     await sees(page, 'size_t values_offset = 104;');
+    const offsets = (part) => page.locator(`.part-${part} tr:has(code) > :nth-child(2)`);
+    assert.deepEqual(await offsets('overlap').allTextContents(), ['0', '0']);
+    assert.deepEqual(await offsets('remedy').allTextContents(), ['0', '104']);
+    await follow(page, 'Use 2,152 bytes in the launch');
+    assert.equal(param(page, 'dynamic_shared'), '2152');
+    await follow(page, 'Shared memory');
     await press(page, 'Three arrays');
     await page.reload();
     await follow(page, 'Use 2,680 bytes in the launch');
     await showsOccupancy(page, '62.5%');
     assert.equal(param(page, 'static_shared'), '2680');
+    assert.equal(param(page, 'dynamic_shared'), null);
   },
 );
 
-pageTest('a bank conflict is drawn, and one press cures it', PHONE, async ({ page, open }) => {
+pageTest('a bare index is drawn, and one press cures it', PHONE, async ({ page, open }) => {
   await open('?view=shared');
+  await press(page, 'Check a bare index instead');
   await sees(page, '32-way bank conflict');
   assert.equal(await page.locator('.collides').count(), 32);
   await press(page, 'Apply the padding');
@@ -48,3 +56,46 @@ pageTest('a bank conflict is drawn, and one press cures it', PHONE, async ({ pag
   await page.goBack();
   await sees(page, '32-way bank conflict');
 });
+
+pageTest(
+  'unknown names get boxes, each kernel a total, and a long source outlasts a reload',
+  { expected: /400/ },
+  async ({ page, open }) => {
+    await open('?view=shared');
+    await box(page, 'Source').fill(`// ${'long '.repeat(1500)}
+      template <int BM, typename T> __global__ void gemm() { __shared__ T a[BM]; }
+      __global__ void sum() { __shared__ float part[32]; }`);
+    await box(page, /^BM$/).pressSequentially('128');
+    await box(page, /^T$/).fill('half');
+    await sees(page, 'gemm: 256 bytes');
+    await page.waitForURL(/half/);
+    await page.reload();
+    await sees(page, 'gemm: 256 bytes');
+    await sees(page, 'sum: 128 bytes');
+    await sees(page, 'kept in this tab');
+    assert.equal(await box(page, /^BM$/).inputValue(), '128');
+  },
+);
+
+pageTest(
+  'accesses are ticked and typed, and each fix shows its code, cost and banks',
+  { ...PHONE, expected: /400/ },
+  async ({ page, open }) => {
+    await open('?view=shared&gpu=sm_90');
+    const padding = page.locator('.fix', { hasText: 'Pad tile' });
+    await padding.getByText(/128 extra bytes · Blocks per SM: 2 before, 2 after/).waitFor();
+    const [before, after] = await padding.locator('[open] figure').all();
+    assert.equal(await before.locator('.collides').count(), 32);
+    assert.equal(await after.locator('.served').count(), 32);
+    const swizzle = page.locator('.fix', { hasText: 'Swizzle tile' });
+    assert.match(await swizzle.locator('pre').last().textContent(), /Swizzle<5, ?0, ?5>/);
+    assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 390);
+
+    await page.getByRole('checkbox', { name: 'tile[x][y]' }).click();
+    await padding.waitFor({ state: 'detached' });
+    await box(page, 'Another access').fill('tile[x][k]');
+    await press(page, 'Add');
+    await box(page, /^k$/).fill('0..7');
+    await padding.getByText('tile[x][k]').first().waitFor();
+  },
+);

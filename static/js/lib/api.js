@@ -6,13 +6,21 @@ const TIMEOUT_MS = 30_000;
 
 /** A refusal by the daemon, or with status 0 no reply from it. */
 export class Problem extends Error {
-  /** @param {{status?: number, detail?: string, field?: string, line?: number, column?: number}} problem */
-  constructor({ status = 0, detail = say('page.unreachable.text'), field, line = 0, column = 0 }) {
+  /** @param {{status?: number, detail?: string, field?: string, line?: number, column?: number, unknown?: string[]}} problem */
+  constructor({
+    status = 0,
+    detail = say('page.unreachable.text'),
+    field,
+    line = 0,
+    column = 0,
+    unknown,
+  }) {
     super(detail);
     this.status = status;
     this.field = field;
     this.line = line;
     this.column = column;
+    this.unknown = unknown;
   }
 }
 

@@ -8,6 +8,10 @@ function texts(values) {
   return Object.fromEntries(given.map(([name, value]) => [name, gpuAsText(value)]));
 }
 
+/** A list within one field. @param {unknown[][]} pairs */
+const listed = (pairs) =>
+  String(new URLSearchParams(pairs.map((pair) => pair.map(String)))) || null;
+
 /**
  * The kinds whose content an address can hold whole.
  * @type {Record<string, (content: any) => Record<string, string>>}
@@ -24,7 +28,18 @@ export const INPUT_FIELDS = {
       ...launchAsText(launch),
       gpus: gpus?.length ? gpusAsText(gpus.map(gpuAsText)) : null,
     }),
-  layout: ({ source, gpu }) => texts({ view: 'shared', source, gpu }),
+  layout: ({ source, values, gpu }) =>
+    texts({ view: 'shared', source, values: listed(Object.entries(values ?? {})), gpu }),
+  conflicts: ({ accesses = [], threads, kernel, ...layout }) =>
+    texts({
+      ...INPUT_FIELDS.layout(layout),
+      first: 'conflicts',
+      accesses: listed(
+        accesses.map((/** @type {Record<string, string>} */ { at, as }) => [at, as ?? '']),
+      ),
+      shape: threads ?? 32,
+      in_kernel: kernel,
+    }),
   pattern: ({ index, element_bytes, threads, row_length, gpu }) =>
     texts({
       view: 'shared',

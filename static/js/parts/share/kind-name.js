@@ -3,7 +3,7 @@ import { say } from '../../lib/sentences.js';
 
 /** A list of shares may leave the result out. @param {Api.Share} share */
 export function kindName({ kind, result }) {
-  const kernels = kind === 'kernels' && result && 'kernels' in result ? result.kernels : [];
+  const kernels = kind === 'kernels' && result && 'kernels' in result ? (result.kernels ?? []) : [];
   const all = (/** @type {string} */ name) =>
     kernels.length > 0 &&
     kernels.every((/** @type {object} */ kernel) => Reflect.get(kernel, name));

@@ -10,6 +10,10 @@ const VALUES = { ...LAUNCH, index: 'threadIdx.x*2' };
 /** A text names a file to send. @type {Record<string, object | string>} */
 const BODIES = {
   '/analysis': LAUNCH,
+  '/bank-conflicts': {
+    source: '__shared__ float tile[32][32];',
+    accesses: [{ at: 'tile[threadIdx.x][0]' }],
+  },
   '/compare': { launch: LAUNCH, gpus: ['sm_80', 'sm_90'] },
   '/diff': '@builds.json',
   '/occupancy/batch': { launches: [LAUNCH] },

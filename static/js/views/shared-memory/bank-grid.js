@@ -7,7 +7,9 @@ const HEIGHT = 10;
 const LEFT = 34;
 const TOP = 30;
 
-/** @param {Api.BankLane} lane @param {Api.BankConflicts} reply */
+/** @typedef {Pick<Api.BankConflicts, 'banks' | 'lanes' | 'element_bytes' | 'message'>} Grid */
+
+/** @param {Api.BankLane} lane @param {Grid} grid */
 function mark(lane, { lanes, element_bytes }) {
   const collides = lanes.some(
     ({ phase, bank, pass }) => phase === lane.phase && bank === lane.bank && pass !== lane.pass,
@@ -34,24 +36,25 @@ function mark(lane, { lanes, element_bytes }) {
   );
 }
 
-/** @param {Api.BankConflicts} reply */
-export function drawBankGrid(reply) {
-  const { banks, lanes, phase_lanes, warp } = reply;
+/** @param {Grid} grid */
+function drawGrid(grid) {
+  const { banks, lanes } = grid;
   const [width, height] = [banks * WIDTH, lanes.length * HEIGHT];
   const columns = Array.from({ length: banks / 2 }, (_, pair) => [
     svg('rect', { class: 'stripe', x: LEFT + 2 * pair * WIDTH, y: TOP, width: WIDTH, height }),
     svg('text', { x: LEFT + (2 * pair + 0.5) * WIDTH, y: TOP - 5 }, String(2 * pair)),
   ]);
-  const rows = lanes.map(({ lane }) => [
+  const rows = lanes.map(({ lane, phase }, index) => [
     lane % 4 === 0 && svg('text', { x: LEFT - 10, y: TOP + (lane + 0.85) * HEIGHT }, String(lane)),
-    lane % phase_lanes === 0 && svg('path', { d: `M${LEFT} ${TOP + lane * HEIGHT}h${width}` }),
+    phase !== lanes[index - 1]?.phase &&
+      svg('path', { d: `M${LEFT} ${TOP + lane * HEIGHT}h${width}` }),
   ]);
-  const picture = svg(
+  return svg(
     'svg',
     {
       viewBox: `0 0 ${LEFT + width} ${TOP + Math.max(height, 30)}`,
       role: 'img',
-      'aria-label': reply.message,
+      'aria-label': grid.message,
       '--banks': banks,
     },
     svg('text', { x: LEFT + width / 2, y: 10 }, say('page.shared_memory.axis.bank')),
@@ -62,12 +65,24 @@ export function drawBankGrid(reply) {
     ),
     columns,
     rows,
-    lanes.map((lane) => mark(lane, reply)),
+    lanes.map((lane) => mark(lane, grid)),
   );
+}
+
+/** An access that depends on data has no lanes to draw. @param {Api.ConflictAccess} access */
+export function drawAccessGrid({ lanes, message, probe }) {
+  // A lane of a matrix instruction gives the address of a row of 16 bytes.
+  const element_bytes = Number(/^b(\d+)$/.exec(probe?.as ?? 'b4')?.[1] ?? 16);
+  return lanes.length > 0 && drawGrid({ banks: 32, lanes, element_bytes, message });
+}
+
+/** @param {Api.BankConflicts} reply */
+export function drawBankGrid(reply) {
+  const { warp } = reply;
   return html(
     'figure',
     {},
-    picture,
+    drawGrid(reply),
     html('figcaption', {}, html('small', {}, say('page.shared_memory.grid', { warp }))),
   );
 }

@@ -1,4 +1,4 @@
-// An access pattern, and its lanes against the banks.
+// A bare index, and its lanes against the banks.
 import { go, query } from '../../lib/address.js';
 import { api } from '../../lib/api.js';
 import { html } from '../../lib/dom.js';
@@ -6,11 +6,12 @@ import { say } from '../../lib/sentences.js';
 import { button } from '../../parts/widgets.js';
 import { drawBankGrid } from './bank-grid.js';
 import { PATTERNS } from './examples.js';
-import { chosenGpu, createPanel, exampleButtons, savedGpu } from './panel.js';
+import { chosenGpu, createPanel, exampleButtons, PLAIN, savedGpu } from './panel.js';
 import { createTiming } from './timing.js';
 
 /** @type {Record<string, string>} */
 const FIRST = { ...PATTERNS.column, row_length: '' };
+export const PATTERN_FIELDS = Object.keys(FIRST);
 
 /** @param {NonNullable<Api.BankConflicts['padding']>} padding */
 function drawPadding({ message, index, row_length, elements }) {
@@ -48,16 +49,15 @@ function textsOf(fields) {
 }
 
 export function createBanks() {
-  const plain = { spellcheck: 'false', autocapitalize: 'off', autocomplete: 'off' };
   const sizes = [1, 2, 4, 8, 16].map((n) =>
     html('option', { value: n }, say('page.shared_memory.bytes', { n })),
   );
   // The address says `block`, because its `threads` belongs to the launch.
   const controls = {
-    index: html('input', plain),
+    index: html('input', PLAIN),
     element_bytes: html('select', {}, sizes),
-    block: html('input', { ...plain, placeholder: '32' }),
-    row_length: html('input', { ...plain, placeholder: say('page.shared_memory.automatic') }),
+    block: html('input', { ...PLAIN, placeholder: '32' }),
+    row_length: html('input', { ...PLAIN, placeholder: say('page.shared_memory.automatic') }),
   };
   const labels = Object.entries(controls).map(([name, control]) => {
     control.addEventListener('input', () => go({ [name]: control.value }, control));
@@ -68,11 +68,14 @@ export function createBanks() {
     html('p', { class: 'muted' }, say('page.shared_memory.banks.text')),
     html('div', { class: 'pattern' }, labels),
     exampleButtons(PATTERNS, (pattern) => go({ ...pattern, row_length: null })),
-    timing.element,
   ];
+  const leave = () => go(Object.fromEntries(PATTERN_FIELDS.map((name) => [name, null])));
   const { block, ...named } = controls;
   const fields = { ...named, threads: block };
-  const { element, refresh } = createPanel(say('page.shared_memory.banks'), inputs, fields, ask);
+  const { element, refresh } = createPanel(say('page.shared_memory.banks'), inputs, fields, ask, [
+    timing.element,
+    button(say('page.shared_memory.to_source'), leave, 'other'),
+  ]);
 
   async function ask() {
     return drawConflicts(await api('bank-conflicts', { ...textsOf(fields), ...chosenGpu() }));

@@ -1,6 +1,38 @@
 // Starting points. The first of each is what the view opens with.
 
-export const SOURCES = {
+export const FIRST_KERNEL = {
+  source: `#define TILE 32
+
+__global__ void transpose(float *out, const float *in, int n) {
+  __shared__ float tile[TILE][TILE];
+  const int x = threadIdx.x, y = threadIdx.y;
+  const int left = blockIdx.x * TILE, top = blockIdx.y * TILE;
+
+  tile[y][x] = in[(top + y) * n + left + x];
+  __syncthreads();
+  out[(left + y) * n + top + x] = tile[x][y];
+}
+`,
+  shape: '32x32',
+  accesses: 'tile[y][x]&tile[x][y]',
+};
+
+const MATRIX_KERNEL = {
+  source: `__global__ void fragments(const float4 *in) {
+  __shared__ half a[64][64];
+  const int row = threadIdx.x / 8, col = threadIdx.x % 8 * 8;
+  const int lane = threadIdx.x % 32;
+
+  *(float4 *)&a[row][col] = in[threadIdx.x];
+  __syncthreads();
+  load_fragment(&a[lane % 16][lane / 16 * 8]); // ldmatrix.x4
+}
+`,
+  shape: '128',
+  accesses: 'a[row][col]=float4&a[lane %25 16][lane / 16 * 8]=ldmatrix.x4',
+};
+
+const DECLARATIONS = {
   tiles: `#define TILE 32
 constexpr int STAGES = 2;
 
@@ -27,6 +59,13 @@ constexpr int flags_count = 101, values_count = 256;
 extern __shared__ char flags[];
 extern __shared__ double values[];
 `,
+};
+
+/** Each as the fields of the address that it sets. @type {Record<string, Changes>} */
+export const SOURCES = {
+  transpose: FIRST_KERNEL,
+  matrix: MATRIX_KERNEL,
+  ...Object.fromEntries(Object.entries(DECLARATIONS).map(([name, source]) => [name, { source }])),
 };
 
 export const PATTERNS = {

@@ -1,12 +1,16 @@
 // What both halves of the view share: inputs on one side, and a live answer on the other.
 import { query } from '../../lib/address.js';
 import { Problem, serial } from '../../lib/api.js';
+import { copy } from '../../lib/clipboard.js';
 import { fill, html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { portableGpu } from '../../parts/launch/gpus.js';
 import { button, errorNotice, messageAt } from '../../parts/widgets.js';
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
+
+/** For a box that takes code. */
+export const PLAIN = { spellcheck: 'false', autocapitalize: 'off', autocomplete: 'off' };
 
 /** @returns {Record<string, string>} */
 export function chosenGpu() {
@@ -29,6 +33,22 @@ export function exampleButtons(examples, choose) {
     Object.entries(examples).map(([name, example]) =>
       button(say(`page.shared_memory.example.${name}`), () => choose(example)),
     ),
+  );
+}
+
+/** @param {string} title @param {string | null} text */
+export function drawCode(title, text) {
+  if (!text) return null;
+  const code = html('pre', { tabindex: 0 }, text);
+  const status = html('small', { role: 'status' });
+  const onclick = async () =>
+    fill(status, say(`page.shared_memory.${(await copy(code)) ? 'copied' : 'copy_by_hand'}`));
+  const action = button(say('page.shared_memory.copy'), onclick);
+  return html(
+    'div',
+    { class: 'code' },
+    html('div', {}, html('b', {}, title), status, action),
+    code,
   );
 }
 
@@ -63,14 +83,15 @@ function pointer({ line, column }, control) {
  * @param {Child} inputs
  * @param {Record<string, Control>} controls by the API's field names; the first holds code
  * @param {() => Promise<Child>} ask
+ * @param {Child} [actions] go below the inputs and what is wrong with them
  */
-export function createPanel(title, inputs, controls, ask) {
+export function createPanel(title, inputs, controls, ask, actions) {
   const trouble = html('div', { class: 'fault', role: 'alert' });
   const answer = html('div', { class: 'outcome stack' });
   const element = html(
     'section',
     { class: 'card half' },
-    html('div', { class: 'inputs' }, html('h2', {}, title), inputs, trouble),
+    html('div', { class: 'inputs' }, html('h2', {}, title), inputs, trouble, actions),
     answer,
   );
 
@@ -78,7 +99,8 @@ export function createPanel(title, inputs, controls, ask) {
   function showTrouble(error) {
     const problem = error instanceof Problem && error.status === 400 ? error : undefined;
     const blamed = controls[problem?.field ?? ''];
-    for (const control of Object.values(controls)) control.ariaInvalid = String(control === blamed);
+    for (const control of Object.values(controls))
+      if (element.contains(control)) control.ariaInvalid = String(control === blamed);
     answer.inert = Boolean(error);
     if (!problem) return fill(trouble, Boolean(error) && errorNotice(error, refresh));
     fill(

@@ -22,20 +22,25 @@ function answer(run, figures) {
   ];
 }
 
+/** The index of the chosen GPU if it is in this host, or else of the first that is. */
+export async function timedDevice() {
+  const usable = usableOf((await knownHost()).devices);
+  return (usable.find(({ index }) => query().get('gpu') === `device:${index}`) ?? usable.at(0))
+    ?.index;
+}
+
 export function createTiming() {
   const { element, offer, refuse } = createGpuCheck(say('page.shared_memory.time'));
   let shown = '';
 
   /** @param {Record<string, string>} parameters */
   async function show(parameters) {
-    const usable = usableOf((await knownHost()).devices);
-    const device =
-      usable.find(({ index }) => query().get('gpu') === `device:${index}`) ?? usable.at(0);
-    const request = { probe: 'bank-conflicts', device: device?.index, parameters };
+    const device = await timedDevice();
+    const request = { probe: 'bank-conflicts', device, parameters };
     if (shown === JSON.stringify(request)) return;
     shown = JSON.stringify(request);
-    if (device && parameters.index) offer(request, answer);
-    else refuse(!device && noGpuLink());
+    if (device !== undefined && parameters.index) offer(request, answer);
+    else refuse(device === undefined && noGpuLink());
   }
   return { element, show };
 }

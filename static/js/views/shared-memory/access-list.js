@@ -1,0 +1,79 @@
+// The subscripts of the source, to tick, and a box for one that it lacks.
+import { go } from '../../lib/address.js';
+import { html, patch } from '../../lib/dom.js';
+import { say } from '../../lib/sentences.js';
+import { pairsIn, pairsText } from './pairs.js';
+import { PLAIN } from './panel.js';
+
+const MATRICES = ['ldmatrix', 'stmatrix'].flatMap((name) => [1, 2, 4].map((n) => `${name}.x${n}`));
+const WIDTHS = ['', 'half', 'half2', 'float', 'float2', 'float4', ...MATRICES, 'cp.async'];
+
+/** The ticked accesses, as a request takes them. */
+export const chosenAccesses = () =>
+  pairsIn('accesses').map(([at, as]) => ({ at, ...(as && { as }) }));
+
+/** @typedef {{at: string, line?: number, place: number}} Row `place` among the ticked, or -1 */
+
+/** @param {number} place @param {[string, string][]} pairs what goes there */
+function replace(place, ...pairs) {
+  const all = pairsIn('accesses');
+  all.splice(place < 0 ? all.length : place, 1, ...pairs);
+  go({ accesses: pairsText(all) ?? '' });
+}
+
+/** @param {Row} row @param {string} as */
+function drawRow({ at, line, place }, as) {
+  const onchange = () => (place < 0 ? replace(place, [at, '']) : replace(place));
+  const width = html(
+    'select',
+    {
+      'aria-label': say('page.shared_memory.width', { at }),
+      onchange: (event) => replace(place, [at, event.target.value]),
+    },
+    [...new Set([...WIDTHS, as])].map((value) =>
+      html('option', { value }, value || say('page.shared_memory.element')),
+    ),
+  );
+  const where = !!line && html('small', {}, say('page.shared_memory.line', { line }));
+  const tick = html('input', { type: 'checkbox', onchange });
+  return html('li', {}, html('label', {}, tick, html('code', {}, at), where), width);
+}
+
+export function createAccessList() {
+  const list = html('ul', { class: 'accesses' });
+  const label = say('page.shared_memory.access');
+  const typed = html('input', { ...PLAIN, 'aria-label': label, placeholder: label });
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    if (typed.value.trim()) replace(-1, [typed.value.trim(), '']);
+    typed.value = '';
+  }
+  const add = html('button', {}, say('page.shared_memory.add'));
+
+  /** @param {{at: string, line: number}[]} subscripts */
+  function show(subscripts) {
+    const ticked = pairsIn('accesses');
+    const lines = new Map();
+    for (const { at, line } of subscripts) if (!lines.has(at)) lines.set(at, line);
+    /** @type {Row[]} */
+    const found = [...lines].map(([at, line]) => ({
+      at,
+      line,
+      place: ticked.findIndex(([text]) => text === at),
+    }));
+    const others = ticked.map(([at], place) => ({ at, place }));
+    const rows = [...found, ...others.filter((row) => !found.some((it) => it.place === row.place))];
+    const widths = rows.map(({ place }) => ticked[place]?.[1] ?? '');
+    patch(
+      list,
+      rows.map((row, index) => drawRow(row, widths[index])),
+    );
+    // Attributes no longer steer a control that the user has touched.
+    list
+      .querySelectorAll('input')
+      .forEach((tick, index) => (tick.checked = rows[index].place >= 0));
+    list.querySelectorAll('select').forEach((width, index) => (width.value = widths[index]));
+  }
+  return { element: [list, html('form', { class: 'typed', onsubmit }, typed, add)], show };
+}

@@ -1,0 +1,98 @@
+// The source's own accesses: their bank conflicts, and the fixes.
+import { go, query } from '../../lib/address.js';
+import { api, oncePerKey, Problem } from '../../lib/api.js';
+import { html, patch } from '../../lib/dom.js';
+import { say } from '../../lib/sentences.js';
+import { button } from '../../parts/widgets.js';
+import { chosenAccesses, createAccessList } from './access-list.js';
+import { createAccessTiming } from './access-timing.js';
+import { FIRST_KERNEL, PATTERNS } from './examples.js';
+import { drawFixes } from './fixes.js';
+import { pairsIn, valuesOf } from './pairs.js';
+import { chosenGpu, createPanel, PLAIN, savedGpu } from './panel.js';
+import { createValueBoxes } from './value-boxes.js';
+
+/** @param {HTMLTextAreaElement} source */
+export function createConflicts(source) {
+  const threads = html('input', { ...PLAIN, placeholder: '32' });
+  threads.oninput = () => go({ shape: threads.value }, threads);
+  const kernel = html('select');
+  kernel.onchange = () => go({ in_kernel: kernel.value, accesses: '', locals: null });
+  const kernelLabel = html('label', { hidden: true }, say('page.shared_memory.kernel'), kernel);
+  const shapeLabel = html('label', {}, say('page.shared_memory.field.block'), threads);
+  const list = createAccessList();
+  const locals = createValueBoxes('locals');
+  const timing = createAccessTiming();
+  const inputs = [
+    html('p', { class: 'muted' }, say('page.shared_memory.conflicts.text')),
+    html('div', { class: 'values' }, kernelLabel, shapeLabel),
+    list.element,
+    locals.element,
+  ];
+  const { element, refresh } = createPanel(
+    say('page.shared_memory.banks'),
+    inputs,
+    { source, threads, kernel },
+    ask,
+    [
+      timing.element,
+      button(say('page.shared_memory.to_index'), () => go(PATTERNS.column), 'other'),
+    ],
+  );
+  const find = oncePerKey((body) =>
+    api('bank-conflicts', {}, /** @type {object} */ (JSON.parse(body))),
+  );
+
+  /** The subscripts of the chosen kernel; null for a source that the map refuses, and explains. */
+  async function subscripts() {
+    const body = { source: source.value, ...valuesOf(pairsIn('values')), ...chosenGpu() };
+    const reply = await find(JSON.stringify(body)).catch((error) => {
+      if (!(error instanceof Problem && error.status === 400)) throw error;
+    });
+    const found = reply?.subscripts ?? [];
+    const names = [...new Set(found.flatMap((subscript) => subscript.kernel ?? []))];
+    patch(
+      kernel,
+      names.map((value) => html('option', { value }, value)),
+    );
+    kernel.value = names.find((name) => name === query().get('in_kernel')) ?? names[0] ?? '';
+    kernelLabel.hidden = names.length < 2;
+    return reply ? found.filter((it) => !it.kernel || it.kernel === kernel.value) : null;
+  }
+
+  const request = () => ({
+    source: source.value,
+    ...valuesOf([...pairsIn('locals'), ...pairsIn('values').filter(([, text]) => text.trim())]),
+    threads: threads.value.trim() || '32',
+    ...(kernel.value && { kernel: kernel.value }),
+    accesses: chosenAccesses(),
+  });
+
+  async function ask() {
+    /** @type {Api.Conflicts | undefined} */
+    let reply;
+    try {
+      const found = await subscripts();
+      list.show(found ?? []);
+      if (!found || !chosenAccesses().length) {
+        await locals.watch(Promise.resolve());
+        const key = !found ? 'waiting' : found.length ? 'tick' : 'no_subscripts';
+        return html('p', { class: 'muted' }, say(`page.shared_memory.${key}`));
+      }
+      reply = await locals.watch(api('bank-conflicts', {}, { ...request(), ...chosenGpu() }));
+      return drawFixes(reply);
+    } finally {
+      await timing.show(reply);
+    }
+  }
+
+  function update() {
+    const shape = query().get('shape') ?? FIRST_KERNEL.shape;
+    if (threads.value !== shape) threads.value = shape;
+    locals.update();
+    return refresh();
+  }
+
+  const content = async () => ({ ...request(), ...(await savedGpu()) });
+  return { kind: 'conflicts', element, update, content };
+}
