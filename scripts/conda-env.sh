@@ -12,7 +12,7 @@ declare -A sets=(
         libunistring=0.9.10 elfutils zstd lz4-c"
     [newest]="$compiler libsqlite $libraries"
     [portable]="$compiler=14 gxx_impl_linux-64=14 sysroot_linux-64=2.28 libsqlite $libraries
-        cuda-nvcc-impl cuda-cudart-static cuda-version=12.9 cmocka patchelf"
+        cuda-nvcc-impl cuda-cudart-static cuda-cupti-dev cuda-version=12.9 cmocka patchelf"
 )
 [[ ${sets[${1:-none}]:-} ]] || { echo "Usage: $0 NAME, one of: ${!sets[*]}" >&2 && exit 1; }
 read -rd '' -a packages <<<"${sets[$1]}" || true

@@ -27,7 +27,10 @@ pageTest(
       assert.ok(advice.length > 0);
       await open(`?${launch}`);
       for (const { message, warps_per_sm } of advice) {
-        await page.getByRole('button', { name: message }).click();
+        await page
+          .locator('.advice li', { hasText: message.split('. ')[0] })
+          .getByRole('button')
+          .click();
         await page
           .locator('.figure')
           .getByText(new RegExp(`^${warps_per_sm} of`))
