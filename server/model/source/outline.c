@@ -37,7 +37,8 @@ static struct function read_heading(const struct token *at, const struct token *
     const struct token *name = NULL;
 
     for (int depth = 0; at < stop && (function.is_kernel || !function.name); at++) {
-        function.is_kernel |= token_is(at, "__global__");
+        /* Libraries hide __global__ in a macro from a header, but only a kernel has bounds. */
+        function.is_kernel |= token_among(at, "__global__ __launch_bounds__");
         if (depth == 0 && at->kind == TOKEN_NAME)
             name = at;
         if (depth == 0 && name && token_is(at, "(") &&
