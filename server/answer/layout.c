@@ -199,7 +199,8 @@ static json_t *present(const struct language *language, const struct layout_inpu
         "kernels", kernels_to_json(layout));
 }
 
-static bool answer(const struct question *question, bool keeps_defaults, struct text *out)
+static bool answer(const struct question *question, bool keeps_defaults, bool skips_macro_calls,
+                   struct text *out)
 {
     struct problem *problem = question->problem;
     struct layout_input input;
@@ -207,6 +208,7 @@ static bool answer(const struct question *question, bool keeps_defaults, struct 
     if (!layout_input_from_json(question->input, question->devices, &input, problem))
         return false;
     input.values.keeps_defaults = keeps_defaults;
+    input.values.skips_macro_calls = skips_macro_calls;
     struct layout *layout =
         layout_read(input.source, input.has_gpu ? input.gpu.capability : 0, &input.values);
     bool is_read = layout && (!layout->error.code || layout_refuse(layout, problem));
@@ -219,10 +221,12 @@ static bool answer(const struct question *question, bool keeps_defaults, struct 
 
 bool answer_layout(const struct question *question, struct text *out)
 {
-    return answer(question, false, out);
+    return answer(question, false, false, out);
 }
 
 bool answer_saved_layout(const struct question *question, struct text *out)
 {
-    return answer(question, true, out);
+    /* The first release left macros with arguments alone, and so saved sources that now need more.
+     */
+    return answer(question, true, false, out) || answer(question, true, true, out);
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { startDaemon } from '../support/daemon.js';
@@ -98,4 +98,16 @@ test('a share keeps its values in any order, and its post has each total', async
   const post = await (await fetch(`${daemon.url}/s/${id}.txt`)).text();
   assert.match(post, /scan: 1,216 bytes/);
   assert.match(post, /BK = 32, BM = 128/);
+});
+
+test('a layout that the first release saved still opens, though its macro hides an unknown size', async () => {
+  const source =
+    '#define TILE(n) __shared__ float t[n];\n__global__ void k() { __shared__ int a[4]; TILE(N); }';
+  execFileSync('sqlite3', [
+    daemon.db,
+    `INSERT INTO shares (id, format, kind, title, note, content_json, created_at)
+     VALUES ('old', 1, 'layout', '', '', '${JSON.stringify({ source })}', '2026-01-01T00:00:00.000Z')`,
+  ]);
+  const { result } = (await daemon.api('shares/old')).body;
+  assert.deepEqual([result.static_bytes, result.warnings[0].code], [16, 'shared_in_macro']);
 });

@@ -16,5 +16,6 @@ struct given {
 struct givens {
     struct given items[MAX_GIVEN];
     size_t count;
-    bool keeps_defaults; /* of templates, even where the source gives them arguments */
+    bool keeps_defaults;    /* of templates, even where the source gives them arguments */
+    bool skips_macro_calls; /* as the first release did */
 };

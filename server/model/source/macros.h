@@ -17,6 +17,7 @@ struct macros {
     struct macro items[MAX_MACROS];
     int buckets[MAX_MACROS];
     int count, pasted_bytes;
+    bool skips_calls; /* macros with arguments stay as they are */
     size_t steps;
     size_t max_steps;
     char *pasted; /* MAX_PASTED_BYTES, for the words that ## makes */

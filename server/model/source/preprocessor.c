@@ -142,8 +142,8 @@ static bool run(struct preprocessor *state, const struct token *at, struct token
     return ok;
 }
 
-bool preprocess(const char *prelude, const char *source, char *pasted, struct tokens *out,
-                struct warnings *warnings, struct remark *error)
+bool preprocess(const char *prelude, const char *source, bool skips_calls, char *pasted,
+                struct tokens *out, struct warnings *warnings, struct remark *error)
 {
     struct preprocessor *state = task_allocated(calloc(1, sizeof *state));
     struct tokens first = {0}, rest = {.extra = strlen(source) / 2};
@@ -154,6 +154,10 @@ bool preprocess(const char *prelude, const char *source, char *pasted, struct to
     state->warnings = warnings;
     state->error = state->macros.error = error;
     state->macros.pasted = pasted;
+    state->macros.skips_calls = skips_calls;
+    if (skips_calls)
+        warnings_add(warnings, &REMARK_SHARED_IN_MACRO,
+                     &(struct token){TOKEN_END, source, 0, 1, 1});
     state->macros.max_steps = STEPS_PER_TOKEN * (LEXER_MAX_TOKENS + out->extra);
     bool ok = lexer_read(prelude, &first, error) && lexer_read(source, &rest, error) &&
               run(state, first.items, out) && run(state, rest.items, out) &&

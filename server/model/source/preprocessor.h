@@ -16,6 +16,7 @@ void warnings_add(struct warnings *warnings, const struct remark_kind *kind,
 
 /* Appends the tokens that a compiler would see, and a TOKEN_END. They borrow from both texts, and
  * from `pasted`, which has MAX_PASTED_BYTES.
- * `prelude` is read first, as a compiler's own #define lines are. */
-bool preprocess(const char *prelude, const char *source, char *pasted, struct tokens *out,
-                struct warnings *warnings, struct remark *error);
+ * `prelude` is read first, as a compiler's own #define lines are. With `skips_calls`, macros
+ * with arguments are not replaced. */
+bool preprocess(const char *prelude, const char *source, bool skips_calls, char *pasted,
+                struct tokens *out, struct warnings *warnings, struct remark *error);

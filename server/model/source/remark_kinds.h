@@ -30,6 +30,7 @@ static const struct remark_kind
     REMARK_TOO_MUCH = {"too_much", "source.too_much"},
     REMARK_CONDITIONAL = {"conditional", "source.conditional"},
     REMARK_UNREAD_CONDITION = {"unread_condition", "source.unread_condition"},
+    REMARK_SHARED_IN_MACRO = {"shared_in_macro", "source.shared_in_macro"},
     REMARK_PRAGMA_PACK = {"pragma_pack", "source.pragma_pack"},
     REMARK_TEMPLATE_DEFAULT = {"template_default", "source.template_default"},
     REMARK_TEMPLATE_ARGUMENT = {"template_argument", "source.template_argument"},
