@@ -14,6 +14,15 @@ import {
   usePage,
 } from './support.js';
 
+/** The page waits only two seconds for a run, which a busy host can exceed. */
+async function finishedRun(route) {
+  const url = route
+    .request()
+    .url()
+    .replace(/wait=\d+/, 'wait=25');
+  return (await route.fetch({ url })).json();
+}
+
 const pageTest = usePage({ worker: 'stand-in' });
 
 pageTest(
@@ -78,7 +87,7 @@ pageTest(
 
 pageTest('each access is timed as written and after each fix', async ({ page, open }) => {
   await page.route(/runs\?wait/, async (route) => {
-    const json = await (await route.fetch()).json();
+    const json = await finishedRun(route);
     const isColumn = route.request().postDataJSON().parameters.offsets.startsWith('0,128,');
     json.figures.pattern_cycles = isColumn ? 85 : 23;
     await route.fulfill({ json });
@@ -99,7 +108,7 @@ pageTest(
   async ({ page, open, daemon, t }) => {
     const result = page.locator('.verify [role=status]');
     await page.route(/runs\?wait/, async (route) => {
-      const json = await (await route.fetch()).json();
+      const json = await finishedRun(route);
       Object.assign(json.figures, { pattern_cycles: 85.07, pattern_clear_cycles: 23.05 });
       await route.fulfill({ json });
     });
