@@ -99,7 +99,8 @@ bool pattern_from_parameters(const json_t *object, struct pattern *pattern, stru
         !fields_read_text(object, "index", PATTERN_MAX_INDEX_CHARACTERS, &pattern->index,
                           problem) ||
         !read_element(fields_get(object, "element_bytes"), &pattern->element_bytes, problem) ||
-        !pattern_read_block(fields_get(object, "threads"), BANKS_MAX_THREADS, pattern->block_dims, problem))
+        !pattern_read_block(fields_get(object, "threads"), BANKS_MAX_THREADS, pattern->block_dims,
+                            problem))
         return false;
     if (pattern->index)
         return pattern_check(pattern, access, problem);
