@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 #define MAX_WARNINGS_OF_A_CODE 5
 
@@ -24,6 +25,17 @@ void paste_set_file(struct paste *paste, const char *path)
     if (path && !json_object_get(paste->files, utf8_clip(name, sizeof name, path)))
         json_object_set_new(paste->files, name, json_string(name));
     paste->file = path ? fields_get_text(paste->files, name) : NULL;
+}
+
+/* A new copy that JSON can hold: each byte that is no UTF-8 becomes "?". */
+static char *copy_name(const char *name, size_t size)
+{
+    char *copy = task_allocated(strndup(name, size));
+    uint8_t *at = (uint8_t *)copy, *end = copy ? at + strlen(copy) : NULL;
+
+    while (at && (at = (uint8_t *)u8_check(at, (size_t)(end - at))))
+        *at = '?';
+    return copy;
 }
 
 static bool make_room_for_kernel(struct paste *paste)
@@ -57,7 +69,7 @@ struct kernel *paste_add_kernel(struct paste *paste, const struct kernel *kernel
 
     *added = *kernel;
     added->file = paste->file;
-    added->name = name ? task_allocated(strndup(name, size)) : NULL;
+    added->name = name ? copy_name(name, size) : NULL;
     added->display_name = NULL;
     return added;
 }

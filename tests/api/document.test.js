@@ -70,6 +70,12 @@ test('a document reads back as itself, also indented and after a byte order mark
   assert.deepEqual((await daemon.api(`shares/${id}`)).body.result.kernels, document.kernels);
 });
 
+test("a byte that is no text in a recorded kernel's name does not spoil the reply", async () => {
+  const launch = 'launch 90 132 32 0 0 0 0 32 1 1 10 1 1 3 6000 2000';
+  const body = Buffer.from(`warpfit-recorder 1\nkernel \xaatep\n${launch}\nended 0\n`, 'latin1');
+  assert.equal((await paste(body)).kernels[0].name, '?tep');
+});
+
 test('a cut document is refused, and one from damaged input stays marked', async () => {
   assert.match((await paste(JSON.stringify(bounded()).slice(0, -1))).detail, /cut off/);
   assert.equal((await paste({ ...bounded(), damaged: true })).damaged, true);
