@@ -59,16 +59,18 @@ MAIN = """
 #include <cstdio>
 int main()
 {
-    unsigned *words;
-    if (cudaMallocManaged(&words, 2 * WORDS * sizeof *words))
-        return 1;
-    for (int i = 0; i < 2 * WORDS; i++)
-        words[i] = i;
-    kernel<<<1, dim3(BLOCK)>>>(words, words + WORDS);
-    if (cudaGetLastError() || cudaDeviceSynchronize())
-        return 1;
+    unsigned words[WORDS], *in, *out;
     for (int i = 0; i < WORDS; i++)
-        printf("%u\\n", words[WORDS + i]);
+        words[i] = i;
+    if (cudaMalloc(&in, sizeof words) || cudaMalloc(&out, sizeof words) ||
+        cudaMemcpy(in, words, sizeof words, cudaMemcpyHostToDevice) ||
+        cudaMemset(out, 0xff, sizeof words))
+        return 1;
+    kernel<<<1, dim3(BLOCK)>>>(in, out);
+    if (cudaGetLastError() || cudaMemcpy(words, out, sizeof words, cudaMemcpyDeviceToHost))
+        return 1;
+    for (unsigned word : words)
+        printf("%u\\n", word);
 }
 """
 
