@@ -7,13 +7,15 @@
 #include "contract/pattern_json.h"
 
 json_t *banks_lanes_to_json(const struct pattern *pattern, const struct access *access,
-                            const struct warp_service *service)
+                            const struct warp_service *service, uint32_t active)
 {
     json_t *lanes = json_array();
 
     for (int lane = 0; lane < service->lanes; lane++) {
         int thread = service->warp * WARP_SIZE + lane, at[3];
 
+        if (!(active >> lane & 1))
+            continue;
         for (int axis = 0; axis < 3; axis++)
             at[axis] = (int)pattern_coordinate(pattern, thread, axis);
         json_array_append_new(
@@ -26,13 +28,15 @@ json_t *banks_lanes_to_json(const struct pattern *pattern, const struct access *
     return lanes;
 }
 
-json_t *banks_say_service(const struct language *language, const struct warp_service *service)
+void banks_say_service(const struct language *language, const struct warp_service *service,
+                       struct text *out)
 {
-    return language_say_json(language,
-                             SENTENCE(service->ways > 1 ? "banks.conflict" : "banks.clear",
-                                      NUMBER("ways", service->ways), NUMBER("warp", service->warp),
-                                      NUMBER("passes", service->passes),
-                                      NUMBER("ideal", service->ideal_passes)));
+    language_say(language,
+                 SENTENCE(service->ways > 1 ? "banks.conflict" : "banks.clear",
+                          NUMBER("ways", service->ways), NUMBER("warp", service->warp),
+                          NUMBER("passes", service->passes),
+                          NUMBER("ideal", service->ideal_passes)),
+                 out);
 }
 
 static json_t *padding_to_json(const struct language *language, const struct pattern *pattern,
@@ -118,16 +122,18 @@ bool answer_banks(const struct question *question, struct text *out)
         !pattern_check(&input.pattern, &access, question->problem))
         return false;
     struct warp_service worst = banks_worst_warp(&access);
+    struct text message = {0};
 
+    banks_say_service(language, &worst, &message);
     json_text_format(
         out,
         "{'pattern':%p,'banks':%d,'element_bytes':%d,'phase_lanes':%d,'ways':%d,'passes':%d,"
         "'ideal_passes':%d,'warp':%d,'message':%p,'padding':%p,'notes':%p,'lanes':%p}",
         pattern_input_to_json(&input), access.banks, access.element_bytes,
         banks_phase_lanes(&access), worst.ways, worst.passes, worst.ideal_passes, worst.warp,
-        banks_say_service(language, &worst),
+        json_text_take_string(&message),
         worst.ways > 1 ? padding_to_json(language, &input.pattern, &access) : NULL,
         notes_to_json(language, &input, &access, &worst),
-        banks_lanes_to_json(&input.pattern, &access, &worst));
+        banks_lanes_to_json(&input.pattern, &access, &worst, UINT32_MAX));
     return true;
 }

@@ -23,7 +23,7 @@ static struct subscripts subscripts_of(const char *text)
         const struct token *at = tokens.items + token_is(tokens.items, "&") + 1;
 
         while (token_is(at, "[") && found.count < DECLARATION_MAX_DIMS) {
-            const struct token *close = trace_skip_brackets(at) - 1;
+            const struct token *close = token_skip_brackets(at) - 1;
 
             if (!token_is(close, "]"))
                 break;
@@ -180,12 +180,12 @@ static json_t *cute_form(const struct declaration *array, const struct cure *cur
     return json_text_take_string(&out);
 }
 
-/* A function for the accesses that were not listed. */
+/* From an element's number to its new one. */
 static void add_index_function(const struct declaration *array, const struct cure *cure,
                                struct text *code)
 {
-    text_add_format(code, "auto %.*s_index = [](unsigned i) { return ", array->name->size,
-                    array->name->start);
+    text_add_format(code, "[[maybe_unused]] auto %.*s_index = [](unsigned i) { return ",
+                    array->name->size, array->name->start);
     if (cure->padding)
         text_add_format(code, "i + i / %" PRId64 " * %" PRId64 "; };\n", cure->row, cure->padding);
     else
@@ -193,11 +193,20 @@ static void add_index_function(const struct declaration *array, const struct cur
                         ((1 << cure->bits) - 1) << cure->base);
 }
 
-static void add_comment(const char *before, const json_t *after, struct text *code)
+/* An array of one dimension is indexed through the function, which is far shorter to read. */
+static void add_comment(const struct declaration *array, const char *before, const json_t *after,
+                        struct text *code)
 {
+    struct subscripts subscripts = subscripts_of(before);
+    const struct token *name = array->name, *index = subscripts.items;
     size_t start = code->size;
 
-    text_add_format(code, "// %s  ->  %s", before, after ? json_string_value(after) : "");
+    text_add_format(code, "// %s  ->  ", before);
+    if (array->dim_count == 1 && subscripts.count == 1)
+        text_add_format(code, "%.*s[%.*s_index(%.*s)]", name->size, name->start, name->size,
+                        name->start, index->size, index->start);
+    else
+        text_add(code, after ? json_string_value(after) : "");
     for (size_t i = start; i < code->size; i++)
         if ((unsigned char)code->data[i] < ' ')
             code->data[i] = ' ';
@@ -222,10 +231,13 @@ json_t *conflicts_code(const struct study *study, const json_t *input, const str
     for (size_t i = 0; moves_index && i < study->count; i++) {
         if (study->accesses[i].trace.array != array)
             continue;
-        json_t *at = cured_access(declared, study->accesses[i].at, cure);
+        const struct studied_access *access = &study->accesses[i];
+        json_t *at = cured_access(declared, access->at, cure);
 
-        add_comment(study->accesses[i].at, at, &code);
-        json_object_set_new(json_array_get(json_object_get(request, "accesses"), i), "at", at);
+        add_comment(declared, access->at, at, &code);
+        json_object_update_new(json_array_get(json_object_get(request, "accesses"), i),
+                               json_pack("{s:o, s:s}", "at", at, "replaces",
+                                         access->replaces ? access->replaces : access->at));
     }
     return json_pack("{s:o, s:o, s:o}", "code", json_text_take_string(&code), "cute",
                      cute_form(declared, cure), "request", request);

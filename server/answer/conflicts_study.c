@@ -1,10 +1,7 @@
 #include "answer/conflicts_study.h"
 
-#include "answer/banks.h"
 #include "answer/layout.h"
-#include "answer/layout_code.h"
 #include "base/fields.h"
-#include "base/json_text.h"
 #include "base/task.h"
 #include "base/utf8.h"
 #include "contract/pattern_json.h"
@@ -30,7 +27,7 @@ static const struct {
     {"cp.async", NULL, 0},
 };
 
-static bool parse_range(const char *text, struct trace_range *range)
+static bool parse_range(const char *text, struct given_range *range)
 {
     char *end = NULL;
 
@@ -47,21 +44,22 @@ static bool parse_range(const char *text, struct trace_range *range)
 
 static bool read_ranges(const json_t *input, struct study *study, struct problem *problem)
 {
+    struct flow *flow = &study->tracer.flow;
     const char *name;
     json_t *value;
 
-    study->tracer.ranges = study->ranges;
+    flow->ranges = study->ranges;
     json_object_foreach (fields_get(input, "values"), name, value) {
-        struct trace_range range = {name, json_integer_value(value), json_integer_value(value)};
+        struct given_range range = {name, json_integer_value(value), json_integer_value(value)};
         const char *text = json_string_value(value);
         bool is_read = text ? parse_range(text, &range) : json_is_integer(value);
 
         if (!is_read && !(text && strstr(text, "..")))
             continue;
         if (!is_read || range.first > range.last || range.first < INT32_MIN ||
-            range.last > UINT32_MAX || study->tracer.range_count == MAX_GIVEN)
+            range.last > UINT32_MAX || flow->range_count == MAX_GIVEN)
             return problem_invalid(problem, "values", value, PHRASE("conflicts.expected_range"));
-        study->ranges[study->tracer.range_count++] = range;
+        study->ranges[flow->range_count++] = range;
     }
     return true;
 }
@@ -78,16 +76,27 @@ static bool is_subscripted(const char *text)
 
         ok = at->kind == TOKEN_NAME && token_is(at + 1, "[");
         for (at += ok; token_is(at, "[");)
-            at = trace_skip_brackets(at);
+            at = token_skip_brackets(at);
         ok = ok && at->kind == TOKEN_END && token_is(at - 1, "]");
     }
     free(tokens.items);
     return ok;
 }
 
+/* Puts the text after the source, behind a mark. */
+static bool add_subscripted(const json_t *item, const char *field, const char *text,
+                            struct study *study, struct problem *problem)
+{
+    if (!is_subscripted(text))
+        return problem_invalid(problem, field, fields_get(item, field),
+                               PHRASE("conflicts.expected_at"));
+    text_add_format(&study->text, MARK " %s\n;\n", text);
+    return true;
+}
+
 static bool read_accesses(const json_t *list, struct study *study, struct problem *problem)
 {
-    static const char *const names[] = {"at", "as"};
+    static const char *const names[] = {"at", "as", "replaces"};
 
     if (list && (!json_is_array(list) || json_array_size(list) > CURE_MAX_ACCESSES))
         return problem_invalid(
@@ -100,14 +109,16 @@ static bool read_accesses(const json_t *list, struct study *study, struct proble
 
         if (!fields_check(item, "accesses", names, COUNT_OF(names), problem) ||
             !fields_read_text(item, "at", STUDY_MAX_AT_CHARACTERS, &access->at, problem) ||
-            !fields_read_text(item, "as", TOKEN_TEXT_BYTES, &access->as, problem))
+            !fields_read_text(item, "as", TOKEN_TEXT_BYTES, &access->as, problem) ||
+            !fields_read_text(item, "replaces", STUDY_MAX_AT_CHARACTERS, &access->replaces,
+                              problem))
             return false;
         if (!access->at)
             return problem_missing(problem, "at", PHRASE("conflicts.expected_at"));
-        if (!is_subscripted(access->at))
-            return problem_invalid(problem, "at", fields_get(item, "at"),
-                                   PHRASE("conflicts.expected_at"));
-        text_add_format(&study->text, MARK " %s\n;\n", access->at);
+        if (!add_subscripted(item, "at", access->at, study, problem) ||
+            (access->replaces &&
+             !add_subscripted(item, "replaces", access->replaces, study, problem)))
+            return false;
     }
     return !study->text.failed;
 }
@@ -140,30 +151,47 @@ static bool read_input(const struct question *question, struct study *study)
 
 static bool is_named(const struct layout_kernel *kernel, const char *name)
 {
-    return !name || (kernel->name && token_is(kernel->name, name));
+    return !name || (kernel->body.name && token_is(kernel->body.name, name));
+}
+
+/* Of several arrays with the name, the one that the access is written on, or else the first. */
+static const struct variable *
+array_in(const struct tracer *tracer, const struct layout_kernel *kernel, const struct trace *trace)
+{
+    const struct uses *uses = &tracer->uses;
+    const struct flow *flow = &tracer->flow;
+
+    for (const struct use *use = uses->items; use < uses->items + uses->count; use++)
+        if (use->kernel == kernel && token_equals(use->start, trace->at) &&
+            uses_match(use->start, use->end, trace->written, trace->written_end))
+            return use->array;
+    for (const struct variable *at = kernel->variables; at < kernel->variables + kernel->count;
+         at++)
+        if (at->declared.dim_count && at->declared.bytes &&
+            token_equals(at->declared.name, trace->at))
+            return at;
+    for (const struct view *view = flow->views; view < flow->views + flow->view_count; view++)
+        if (view->kernel == kernel && token_equals(view->variable.declared.name, trace->at))
+            return &view->variable;
+    return NULL;
 }
 
 static bool find_array(const struct study *study, struct trace *trace, struct problem *problem)
 {
     char name[TOKEN_TEXT_BYTES];
 
-    snprintf(name, sizeof name, "%.*s", trace->at->size, trace->at->start);
-    for (size_t k = 0; k < study->layout->kernel_count; k++) {
+    token_copy(trace->at, name);
+    for (size_t k = 0; k < study->layout->kernel_count && !(trace->array && study->kernel); k++) {
         const struct layout_kernel *kernel = &study->layout->kernels[k];
+        const struct variable *array =
+            is_named(kernel, study->kernel) ? array_in(&study->tracer, kernel, trace) : NULL;
 
-        for (size_t i = 0; is_named(kernel, study->kernel) && i < kernel->count; i++) {
-            const struct declaration *declared = &kernel->variables[i].declared;
-
-            if (!declared->dim_count || !declared->bytes ||
-                !token_equals(declared->name, trace->at))
-                continue;
-            if (trace->array && trace->kernel != kernel && !study->kernel)
-                return problem_in_field(
-                    problem, "kernel", "missing_field",
-                    SENTENCE("conflicts.which_kernel", TEXT("name", EXCERPT(name))));
-            trace->array = trace->array ? trace->array : &kernel->variables[i];
-            trace->kernel = trace->kernel ? trace->kernel : kernel;
-        }
+        if (array && trace->array)
+            return problem_in_field(
+                problem, "kernel", "missing_field",
+                SENTENCE("conflicts.which_kernel", TEXT("name", EXCERPT(name))));
+        trace->kernel = array ? kernel : trace->kernel;
+        trace->array = array ? array : trace->array;
     }
     return trace->array ||
            problem_in_field(problem, "at", "invalid_field",
@@ -179,12 +207,9 @@ static int64_t size_of_type(const struct study *study, const struct trace *trace
 
     if (lexer_read(text, &tokens, &error) && tokens.items->kind == TOKEN_NAME) {
         const struct token *at = tokens.items;
-        const struct symbol *symbol = layout_find(study->layout, trace->kernel, at);
 
-        if (!c_type_read(&at, &type) && symbol && symbol->kind == SYMBOL_TYPE) {
-            type = symbol->type;
-            at++;
-        }
+        if (!c_type_read(&at, &type))
+            type = layout_find_type(study->layout, &trace->kernel->body, &(struct need){at++, 1});
         type.size *= at->kind == TOKEN_END;
     }
     free(tokens.items);
@@ -205,10 +230,12 @@ static bool read_width(const struct study *study, struct studied_access *access,
             access->instruction = instructions[i].timed_as;
         }
     trace->width = (int)width;
-    if (width >= 1 && width <= 16 && !(width & (width - 1)))
+    if (banks_is_width(width))
         return true;
     if (!access->as)
-        return problem_missing(problem, "as", PHRASE("conflicts.expected_as"));
+        return problem_in_field(problem, "as", "missing_field",
+                                SENTENCE("conflicts.needs_width", TEXT("at", EXCERPT(access->at)),
+                                         NUMBER("bytes", width)));
     json_t *value = json_string(access->as);
 
     problem_invalid(problem, "as", value, PHRASE("conflicts.expected_as"));
@@ -216,19 +243,18 @@ static bool read_width(const struct study *study, struct studied_access *access,
     return false;
 }
 
-static bool refuse_needed(const struct tracer *tracer, struct problem *problem)
+static bool refuse_needed(const struct trace_names *needed, struct problem *problem)
 {
     struct text names = {0};
     char name[TOKEN_TEXT_BYTES];
 
-    for (size_t i = 0; i < tracer->needed_count; i++) {
-        snprintf(name, sizeof name, "%.*s", tracer->needed[i].size, tracer->needed[i].start);
-        language_add_item(problem->language, name, i, tracer->needed_count, &names);
-    }
+    for (size_t i = 0; i < needed->count; i++)
+        language_add_item(problem->language, token_copy(needed->items[i], name), i, needed->count,
+                          &names);
     problem_in_field(problem, "values", "unknown_name",
                      SENTENCE("conflicts.needs", TEXT("names", text_string(&names))));
-    for (size_t i = 0; i < tracer->needed_count; i++)
-        problem_add_unknown(problem, tracer->needed[i].start, tracer->needed[i].size);
+    for (size_t i = 0; i < needed->count; i++)
+        problem_add_unknown(problem, needed->items[i]->start, needed->items[i]->size);
     text_free(&names);
     return false;
 }
@@ -253,26 +279,63 @@ static const struct token *next_mark(const struct token *at)
     return at;
 }
 
-static bool trace_accesses(struct study *study, struct problem *problem)
+/* Gives the name and subscripts behind a mark. The source's macros may have turned them into
+ * something else. */
+static bool read_marked(struct study *study, const struct token *mark, const struct token **start,
+                        const struct token **end, struct problem *problem)
 {
-    const struct token *mark = next_mark(study->layout->tokens.items);
+    *start = mark + (mark->kind != TOKEN_END);
+    *end = *start += token_is(*start, "&");
+    for (*end += (*start)->kind == TOKEN_NAME; token_is(*end, "[");)
+        *end = token_skip_brackets(*end);
+    if (*end > *start && token_is(*end, ";"))
+        return true;
+    remark_set(&study->tracer.error,
+               (*end)->kind == TOKEN_END ? &REMARK_UNFINISHED : &REMARK_UNEXPECTED, *end);
+    return refuse_traced(study, mark, problem);
+}
 
-    study->tracer.layout = study->layout;
-    study->tracer.source_end = mark;
-    for (size_t i = 0; i < study->count; i++, mark = next_mark(mark + 1)) {
+static void find_uses(struct study *study, const struct token *source_end)
+{
+    struct tracer *tracer = &study->tracer;
+
+    tracer->flow.layout = study->layout;
+    for (size_t i = 0; i < study->layout->kernel_count; i++) {
+        struct function *body = &study->layout->kernels[i].body;
+
+        body->end = body->end < source_end ? body->end : source_end;
+        if (is_named(&study->layout->kernels[i], study->kernel))
+            uses_find(&tracer->uses, &tracer->flow, &study->layout->kernels[i]);
+    }
+    study->reading_work = tracer->flow.work + (int64_t)study->text.size;
+}
+
+static bool trace_accesses(struct study *study, uint32_t wanted, struct problem *problem)
+{
+    const struct token *next = next_mark(study->layout->tokens.items);
+
+    find_uses(study, next);
+    for (size_t i = 0; i < study->count; i++) {
         struct studied_access *access = &study->accesses[i];
+        struct trace *trace = &access->trace;
+        const struct token *mark = next_mark(next);
 
-        if (mark->kind == TOKEN_END)
-            return remark_refuse(
-                &(struct remark){REMARK_UNFINISHED.code, REMARK_UNFINISHED.key, *mark}, "source", 0,
-                problem);
-        access->trace.at = mark + 1 + token_is(mark + 1, "&");
-        if (!find_array(study, &access->trace, problem) || !read_width(study, access, problem))
+        if (!read_marked(study, mark, &trace->at, &trace->end, problem))
             return false;
-        if (!trace_run(&study->tracer, &access->trace))
+        trace->written = trace->at;
+        trace->written_end = trace->end;
+        if (access->replaces && !read_marked(study, next_mark(trace->end), &trace->written,
+                                             &trace->written_end, problem))
+            return false;
+        next = trace->written_end;
+        if (!(wanted >> i & 1))
+            continue;
+        if (!find_array(study, trace, problem) || !read_width(study, access, problem))
+            return false;
+        if (!tracer_run(&study->tracer, trace))
             return refuse_traced(study, mark, problem);
     }
-    return !study->tracer.needed_count || refuse_needed(&study->tracer, problem);
+    return !study->tracer.needed.count || refuse_needed(&study->tracer.needed, problem);
 }
 
 static bool read_source(const struct question *question, struct study *study)
@@ -292,12 +355,12 @@ static bool read_source(const struct question *question, struct study *study)
                            PHRASE("conflicts.expected_kernel"));
 }
 
-struct study *study_read(const struct question *question)
+struct study *study_read(const struct question *question, uint32_t accesses)
 {
     struct study *study = task_allocated(calloc(1, sizeof *study));
 
     if (study && read_input(question, study) && read_source(question, study) &&
-        trace_accesses(study, question->problem))
+        trace_accesses(study, accesses, question->problem))
         return study;
     study_free(study);
     return NULL;
@@ -310,93 +373,4 @@ void study_free(struct study *study)
         text_free(&study->text);
     }
     free(study);
-}
-
-/* Puts the warp at its own place in the block, in units of the access's width. */
-static struct warp_service serve(const struct trace *trace, const struct traced_warp *warp,
-                                 struct access *access)
-{
-    access->threads = warp->number * WARP_SIZE + warp->lanes;
-    for (int lane = 0; lane < warp->lanes; lane++)
-        access->indices[warp->number * WARP_SIZE + lane] = warp->offsets[lane] / trace->width;
-    return banks_serve(access, warp->number);
-}
-
-static json_t *probe_to_json(const struct studied_access *studied, const struct traced_warp *warp)
-{
-    struct text offsets = {0};
-
-    for (int lane = 0; lane < warp->lanes; lane++)
-        text_add_format(&offsets, "%s%d", lane ? "," : "", warp->offsets[lane]);
-    return json_pack("{s:o, s:o}", "offsets", json_text_take_string(&offsets), "as",
-                     studied->instruction ? json_string(studied->instruction)
-                                          : json_sprintf("b%d", studied->trace.width));
-}
-
-static void add_worst_warp(const struct language *language, const struct pattern *block,
-                           const struct studied_access *studied, struct text *out)
-{
-    const struct trace *trace = &studied->trace;
-    const struct traced_warp *warp = trace->warps;
-    struct access access = {block->banks, trace->width};
-    struct warp_service worst = {0};
-
-    for (size_t i = 0; i < trace->count; i++) {
-        struct warp_service next = serve(trace, &trace->warps[i], &access);
-
-        if (next.ways > worst.ways || (next.ways == worst.ways && next.passes > worst.passes)) {
-            worst = next;
-            warp = &trace->warps[i];
-        }
-    }
-    serve(trace, warp, &access);
-    json_text_format(out,
-                     "'status':'known','ways':%d,'passes':%d,'ideal_passes':%d,'message':%p,'lanes'"
-                     ":%p,'probe':%p}",
-                     worst.ways, worst.passes, worst.ideal_passes,
-                     banks_say_service(language, &worst),
-                     banks_lanes_to_json(block, &access, &worst), probe_to_json(studied, warp));
-}
-
-static void add_unjudged(const struct language *language, const struct trace *trace,
-                         struct text *out)
-{
-    static const struct {
-        const char *name, *key;
-    } statuses[] = {
-        [TRACE_UNKNOWN] = {"unknown", "conflicts.unknown"},
-        [TRACE_MISALIGNED] = {"misaligned", "conflicts.misaligned"},
-        [TRACE_OUT_OF_BOUNDS] = {"out_of_bounds", "conflicts.out_of_bounds"},
-    };
-    char name[TOKEN_TEXT_BYTES];
-
-    snprintf(name, sizeof name, "%.*s", trace->cause.size,
-             trace->cause.size ? trace->cause.start : "");
-    json_text_format(
-        out,
-        "'status':%s,'ways':null,'passes':null,'ideal_passes':null,'message':%p,'lanes':[],'probe':"
-        "null}",
-        statuses[trace->status].name,
-        language_say_json(language, SENTENCE(statuses[trace->status].key, TEXT("name", name),
-                                             NUMBER("thread", trace->thread),
-                                             NUMBER("bytes", trace->width))));
-}
-
-json_t *study_accesses_to_json(const struct language *language, const struct study *study)
-{
-    struct text out = {0};
-
-    text_add(&out, "[");
-    for (const struct studied_access *at = study->accesses; at < study->accesses + study->count;
-         at++) {
-        json_text_format(json_text_item(&out), "{'at':%s,'as':%p,", at->at,
-                         at->as ? json_string(at->as)
-                                : layout_code_type(&at->trace.array->declared));
-        if (at->trace.status == TRACE_KNOWN)
-            add_worst_warp(language, &study->tracer.block, at, &out);
-        else
-            add_unjudged(language, &at->trace, &out);
-    }
-    text_add(&out, "]");
-    return json_text_take_value(&out);
 }

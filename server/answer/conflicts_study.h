@@ -2,13 +2,14 @@
 #pragma once
 
 #include "answer/answer.h"
-#include "model/cure.h"
+#include "model/conflicts/cure.h"
+#include "model/conflicts/tracer.h"
 
 #define STUDY_MAX_AT_CHARACTERS 2000
 
 struct studied_access {
-    const char *at, *as;     /* borrowed from the request; `as` may be NULL */
-    const char *instruction; /* "ldmatrix.x4" or its kin, else NULL */
+    const char *at, *as, *replaces; /* borrowed from the request; the last two may be NULL */
+    const char *instruction;        /* "ldmatrix.x4" or its kin, else NULL */
     struct trace trace;
 };
 
@@ -17,17 +18,15 @@ struct study {
     bool has_gpu;
     struct gpu gpu;
     struct givens values;
-    struct trace_range ranges[MAX_GIVEN];
+    struct given_range ranges[MAX_GIVEN];
     struct text text; /* the source and then the accesses, so that its macros apply to them */
     struct layout *layout;
     struct tracer tracer;
     struct studied_access accesses[CURE_MAX_ACCESSES];
     size_t count;
+    int64_t reading_work; /* before any access was traced */
 };
 
-/* NULL if the problem was set or memory ran out. */
-struct study *study_read(const struct question *question);
+/* Traces only the accesses whose bits are set. NULL if the problem was set or memory ran out. */
+struct study *study_read(const struct question *question, uint32_t accesses);
 void study_free(struct study *study);
-
-/* A new array: each access with its worst warp. */
-json_t *study_accesses_to_json(const struct language *language, const struct study *study);

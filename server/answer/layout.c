@@ -166,9 +166,9 @@ static json_t *kernels_to_json(const struct layout *layout)
     json_t *list = json_array();
 
     for (const struct layout_kernel *at = layout->kernels;
-         at < layout->kernels + layout->kernel_count && at->name; at++)
+         at < layout->kernels + layout->kernel_count && at->body.name; at++)
         json_array_append_new(
-            list, json_pack("{s:o, s:I, s:I, s:o, s:o, s:o}", "name", name_to_json(at->name),
+            list, json_pack("{s:o, s:I, s:I, s:o, s:o, s:o}", "name", name_to_json(at->body.name),
                             "static_bytes", (json_int_t)at->static_bytes, "padding_bytes",
                             (json_int_t)at->padding_bytes, "dynamic_bytes",
                             fields_integer_or_null(at->dynamic_bytes, LAYOUT_UNKNOWN), "variables",

@@ -21,6 +21,12 @@ struct warp_service {
     int pass_of_lane[WARP_SIZE]; /* within its phase, from 0 */
 };
 
+/* Whether one instruction can move this many bytes for a lane. */
+static inline bool banks_is_width(int64_t bytes)
+{
+    return bytes >= 1 && bytes <= 16 && !(bytes & (bytes - 1));
+}
+
 /* Thread N takes element N * stride, on today's banks. */
 struct access banks_strided(int element_bytes, int threads, int stride);
 

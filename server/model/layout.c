@@ -10,7 +10,6 @@
 struct scan {
     struct layout *layout;
     struct needs needs[LAYOUT_MAX_VARIABLES]; /* of each variable */
-    bool has_arguments[MAX_FUNCTIONS];        /* the source names it with template arguments */
     bool keeps_defaults;
 };
 
@@ -58,9 +57,9 @@ static void find_template_arguments(struct scan *scan)
 
     for (const struct token *at = scan->layout->tokens.items; at->kind != TOKEN_END; at++)
         if (at->kind == TOKEN_NAME && token_is(at + 1, "<") && !token_is(at + 2, ">"))
-            for (int i = outline_find(outline, at); i && !scan->has_arguments[i];
+            for (int i = outline_find(outline, at); i && !outline->functions[i].has_arguments;
                  i = outline->functions[i].overload)
-                scan->has_arguments[i] = true;
+                outline->functions[i].has_arguments = true;
 }
 
 static void ask_for(struct layout *layout, const struct need *need)
@@ -85,7 +84,8 @@ static bool check_needs(struct scan *scan)
     find_template_arguments(scan);
     for (size_t i = 0; i < layout->count; i++) {
         const struct needs *needs = &scan->needs[i];
-        bool doubts = scan->has_arguments[layout->variables[i].function] && !scan->keeps_defaults;
+        bool doubts = layout->outline->functions[layout->variables[i].function].has_arguments &&
+                      !scan->keeps_defaults;
 
         if (!first.code)
             first = needs->cause;
@@ -133,18 +133,32 @@ struct layout *layout_read(const char *source, int capability, const struct give
     return layout;
 }
 
-const struct symbol *layout_find(const struct layout *layout, const struct layout_kernel *kernel,
+const struct symbol *layout_find(const struct layout *layout, const struct function *function,
                                  const struct token *name)
 {
     struct symbols *symbols = &layout->outline->parser.symbols;
 
     /* The limit on work is the reading's. A caller bounds its own. */
     symbols->steps = 0;
-    const struct symbol *symbol = symbols_find(symbols, kernel->scope, name);
+    const struct symbol *symbol = symbols_find(symbols, function->scope, name);
     return symbol && symbol->kind <= SYMBOL_OBJECT && !symbol->error.code &&
-                   !symbol->needs.cause.code && !symbol->is_template
+                   !symbol->needs.cause.code && !symbol->is_template &&
+                   !(symbol->needs.count && function->has_arguments)
                ? symbol
                : NULL;
+}
+
+struct c_type layout_find_type(const struct layout *layout, const struct function *function,
+                               const struct need *name)
+{
+    const struct symbol *known =
+        name->count == 1 ? layout_find(layout, function, name->start) : NULL;
+    struct symbol given = {.kind = SYMBOL_TYPE};
+
+    if (known)
+        return known->kind == SYMBOL_TYPE ? known->type : given.type;
+    parser_take_given(&layout->outline->parser, name, &given);
+    return given.type;
 }
 
 void layout_free(struct layout *layout)

@@ -7,9 +7,13 @@
  * the source. NULL if memory runs out. */
 struct layout *layout_read(const char *source, int capability, const struct givens *values);
 
-/* A constant, type or shared variable as the kernel's body sees it. NULL if it is unknown or is not
- * constant. */
-const struct symbol *layout_find(const struct layout *layout, const struct layout_kernel *kernel,
+/* A constant, type or shared variable as the function's body sees it. NULL if it is unknown or is
+ * not constant. */
+const struct symbol *layout_find(const struct layout *layout, const struct function *function,
                                  const struct token *name);
+
+/* A type of the source's or the user's, as the function sees it. Of size 0 if it is unknown. */
+struct c_type layout_find_type(const struct layout *layout, const struct function *function,
+                               const struct need *name);
 
 void layout_free(struct layout *layout);

@@ -105,9 +105,7 @@ static bool add_kernel(struct layout *layout, const struct function *function, b
 
     if (layout->kernel_count++ == LAYOUT_MAX_KERNELS)
         return remark_set(&layout->error, &REMARK_TOO_MUCH, function->start);
-    *kernel =
-        (struct layout_kernel){function->name, function->start, function->end,
-                               layout->places + layout->place_count, .scope = function->scope};
+    *kernel = (struct layout_kernel){*function, layout->places + layout->place_count};
     if (!is_only)
         reach_function(&reach, (int)(function - outline->functions));
     for (int i = 0; i < reach.queued; i++)

@@ -22,18 +22,17 @@ struct variable {
     int function;                   /* that declares it, in the outline */
     bool is_placed;
     bool is_repeat; /* it only declares an extern array again */
+    bool is_view;   /* it is a pointer into shared memory, which no map holds */
 };
 
 /* One kernel's map. A source with no kernel has one map, without a name, over all its tokens. */
 struct layout_kernel {
-    const struct token *name;
-    const struct token *start, *end; /* its body, in the layout's tokens */
-    struct variable *variables;      /* with those of the functions that it calls */
+    struct function body;
+    struct variable *variables; /* with those of the functions that it calls */
     size_t count;
     int64_t static_bytes, padding_bytes;
     int64_t dynamic_bytes; /* or LAYOUT_UNKNOWN */
     bool overlaps;
-    int scope;
 };
 
 struct layout {

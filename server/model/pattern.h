@@ -6,6 +6,8 @@
 
 #define PATTERN_MAX_INDEX_CHARACTERS 400
 #define PATTERN_MAX_INDEX INT32_MAX
+/* The coordinates that differ between threads. */
+#define PATTERN_THREAD_NAMES "threadIdx.x threadIdx.y threadIdx.z tx ty tz tid lane warp"
 
 struct pattern {
     const char *index;     /* borrowed */

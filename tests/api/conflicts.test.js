@@ -50,11 +50,11 @@ test('fixes for ldmatrix keep 16 bytes aligned and whole', async () => {
 
 test('missing values are asked for together, and a range gives its worst case', async () => {
   const source = kernel(
-    '__shared__ float s[2048]; for (int i = 1; i < 9; i++) s[threadIdx.x * i + n] = 0;',
+    '__shared__ float s[2048]; for (int i = 1; i < data[0]; i++) s[threadIdx.x * i + n] = 0;',
   );
   const [{ at }] = (await ask(source, [])).subscripts;
   assert.equal(at, 's[threadIdx.x * i + n]');
-  assert.deepEqual((await ask(source, [at])).unknown, ['i', 'n']);
+  assert.deepEqual((await ask(source, [at])).unknown.sort(), ['i', 'n']);
   const answer = await ask(source, [at], { values: { i: '1..8', n: 0 } });
   assert.deepEqual(ways(answer), [8]);
   assert.equal(
@@ -104,7 +104,45 @@ test('a pattern follows unsigned rules, swizzles and scaled rows', async () => {
   );
 });
 
+test('the code for an array of one dimension goes through its index function', async () => {
+  const answer = await ask(kernel('__shared__ float s[1024];'), ['s[lane * 32]']);
+  for (const { code } of answer.fixes)
+    assert.match(code, /s\[lane \* 32\] {2}-> {2}s\[s_index\(lane \* 32\)\]/);
+  assert.equal(answer.fixes.length, 2);
+});
+
+test('padding an extern array costs blocks although its declaration stays', async () => {
+  const source = `constexpr int s_count = 28 * 1024; ${kernel('extern __shared__ float s[];')}`;
+  const answer = await ask(source, ['s[lane * 32]'], { gpu: 'sm_90' });
+  assert.deepEqual(
+    answer.fixes.map((fix) => fix.blocks_per_sm),
+    [
+      { before: 2, after: 1 },
+      { before: 2, after: 2 },
+    ],
+  );
+});
+
+test('a fix names the uses that it would break', async () => {
+  const source = kernel(`__shared__ float t[32][32];
+    t[threadIdx.x][0] = 0;
+    t[0][threadIdx.x] = 0;
+    consume(&t[0][0], 32);`);
+  const [padding, swizzle] = (await ask(source, ['t[threadIdx.x][0]'])).fixes;
+  assert.match(padding.message, /1 other use .* line 4\./);
+  assert.match(swizzle.message, /2 other uses .* lines 3 and 4\./);
+});
+
+test('an answer says when it assumed the block, and when a load is paired', async () => {
+  const source = kernel('__shared__ float4 s[32];');
+  const answer = await ask(source, ['s[lane / 2]']);
+  assert.match(answer.message, /one warp/);
+  assert.match(answer.accesses[0].message, /only 2 passes/);
+  assert.doesNotMatch((await ask(source, ['s[lane]'], { threads: 32 })).message, /one warp/);
+});
+
 test('conflicts can be shared', async () => {
-  const link = await post('shares', { conflicts: { source: tile, accesses: [{ at: 't[x][y]' }] } });
-  assert.deepEqual(ways((await daemon.api(`shares/${link.body.id}`)).body.result), [32]);
+  const conflicts = { source: tile, accesses: [{ at: 't[x][y]' }] };
+  const { id } = (await post('shares', { conflicts })).body;
+  assert.deepEqual(ways((await daemon.api(`shares/${id}`)).body.result), [32]);
 });

@@ -207,3 +207,15 @@ test("a note's code keeps its indentation, and its text is no formula or smiley"
     for (const line of prose.split('\n'))
       assert.ok((await seen(url, ending)).includes(line), ending);
 });
+
+test('posted conflicts state their values, what was assumed, and the fix', async () => {
+  const conflicts = {
+    source: `__global__ void mine(int n, int step) { __shared__ float t[32][32];
+      if (threadIdx.x < n) t[threadIdx.x][step] = 0; }`,
+    kernel: 'mine',
+    values: { step: '0..3' },
+    accesses: [{ at: 't[threadIdx.x][step]' }],
+  };
+  const said = [/32-way/, /step = 0\.\.3/, /Kernel\W+mine/, /line 2 is not known/, /from 32 to 33/];
+  await assertSays({ conflicts }, said, TEXT_FORMS);
+});

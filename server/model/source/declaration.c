@@ -103,6 +103,9 @@ static bool read_attributes(struct parser *parser, int64_t *alignment)
         else if (accept(parser, "__attribute__"))
             ok =
                 expect(parser, "(") && read_gnu_attribute(parser, alignment) && expect(parser, ")");
+        else if (token_is(parser->reader.at, "[") && token_is(parser->reader.at + 1, "["))
+            ok = expect(parser, "[") && expect(parser, "[") && expect(parser, "maybe_unused") &&
+                 expect(parser, "]") && expect(parser, "]");
         else
             return true;
     }
@@ -151,7 +154,8 @@ static int64_t void_size(struct parser *parser, const struct token *at)
 static bool read_dims(struct parser *parser, struct declaration *out)
 {
     out->bytes = out->element.size;
-    while (accept(parser, "[")) {
+    while (token_is(parser->reader.at, "[") && !token_is(parser->reader.at + 1, "[") &&
+           accept(parser, "[")) {
         const struct token *first = parser->reader.at;
 
         if (out->dim_count == DECLARATION_MAX_DIMS)

@@ -189,6 +189,18 @@ static const struct remark_kind *apply(struct expression *reader, int symbol, st
     return fault;
 }
 
+static int symbol_of(const struct token *sign)
+{
+    return sign->size == 2 && !token_among(sign, "++ --") ? PAIR(sign->start[0], sign->start[1])
+                                                          : sign->start[0];
+}
+
+bool expression_assign(struct expression *reader, const struct token *sign, struct c_type type,
+                       int64_t *value, int64_t right)
+{
+    return !apply(reader, symbol_of(sign), type, value, right);
+}
+
 static bool settle(struct expression *reader, const struct remark_kind *kind,
                    const struct token *at)
 {
@@ -359,7 +371,8 @@ static int level_at(const struct expression *reader)
 {
     int level = COUNT_OF(levels) - 1;
 
-    if (strchr(")],;", *reader->at->start) || (reader->in_template && token_is(reader->at, ">")))
+    if (reader->at == reader->end || strchr(")],;", *reader->at->start) ||
+        (reader->in_template && token_is(reader->at, ">")))
         return -1;
     while (level >= 0 && !token_among(reader->at, levels[level]))
         level--;
@@ -372,7 +385,6 @@ static bool read_binary(struct expression *reader, int least_level, int64_t *val
 
     for (int level; ok && (level = level_at(reader)) >= least_level;) {
         const struct token *sign = reader->at++;
-        int symbol = sign->size == 2 ? PAIR(sign->start[0], sign->start[1]) : sign->start[0];
         bool is_decided = token_is(sign, *value ? "||" : "&&");
         struct c_type left = reader->type;
         int64_t right = 0;
@@ -380,7 +392,7 @@ static bool read_binary(struct expression *reader, int least_level, int64_t *val
         reader->unevaluated += is_decided;
         ok = read_binary(reader, level + 1, &right);
         reader->unevaluated -= is_decided;
-        ok = ok && settle(reader, apply(reader, symbol, left, value, right), sign);
+        ok = ok && settle(reader, apply(reader, symbol_of(sign), left, value, right), sign);
     }
     return ok;
 }
@@ -403,7 +415,7 @@ bool expression_read(struct expression *reader, int64_t *value)
     if (!read_binary(reader, 0, value))
         return false;
     bool holds = *value;
-    if (!token_accept(&reader->at, "?"))
+    if (reader->at == reader->end || !token_accept(&reader->at, "?"))
         return true;
     if (!read_branch(reader, holds, value))
         return false;

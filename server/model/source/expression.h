@@ -25,9 +25,10 @@ struct expression {
     enum lookup (*read_type)(struct expression *reader, bool or_object, struct c_type *type);
     bool in_template; /* where > ends the expression */
     int depth;
-    int unevaluated;    /* above 0 in a branch that is not taken */
-    bool wraps;         /* unsigned values wrap round, as in a kernel */
-    struct c_type type; /* of the value last read; an int unless read_name says otherwise */
+    int unevaluated;         /* above 0 in a branch that is not taken */
+    bool wraps;              /* unsigned values wrap round, as in a kernel */
+    struct c_type type;      /* of the value last read; an int unless read_name says otherwise */
+    const struct token *end; /* optional: no operator is read from here on */
 };
 
 /* Reads one expression and leaves the cursor after it. */
@@ -41,6 +42,11 @@ bool expression_expect(struct expression *reader, const char *word);
 
 /* Blames the token at the cursor, and returns false. */
 bool expression_unexpected(struct expression *reader);
+
+/* Applies the operator of += or ++ or their kin. The reader's type is that of `right`, and then
+ * that of the result. False if the arithmetic fails. */
+bool expression_assign(struct expression *reader, const struct token *sign, struct c_type type,
+                       int64_t *value, int64_t right);
 
 /* Converts the value to an integer type as a kernel would, and makes that the reader's type. */
 void expression_convert(struct expression *reader, struct c_type type, int64_t *value);

@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,9 +15,16 @@ bool remark_set(struct remark *remark, const struct remark_kind *kind, const str
     return false;
 }
 
+const char *token_copy(const struct token *token, char text[static TOKEN_TEXT_BYTES])
+{
+    snprintf(text, TOKEN_TEXT_BYTES, "%.*s", token->size, token->start);
+    return text;
+}
+
 bool token_is(const struct token *token, const char *text)
 {
-    return strncmp(token->start, text, token->size) == 0 && !text[token->size];
+    return *token->start == *text && strncmp(token->start, text, token->size) == 0 &&
+           !text[token->size];
 }
 
 bool token_equals(const struct token *a, const struct token *b)
@@ -31,7 +39,8 @@ bool token_among(const struct token *token, const char *words)
 
         while (words[size] && words[size] != ' ')
             size++;
-        if (size == token->size && memcmp(words, token->start, size) == 0)
+        if (size == token->size && *words == *token->start &&
+            memcmp(words, token->start, size) == 0)
             return true;
         words += size + (words[size] == ' ');
     }
@@ -56,6 +65,25 @@ struct token token_take_part(struct token *name)
     name->start += taken;
     name->size -= taken;
     return part;
+}
+
+struct token token_last_part(struct token name)
+{
+    for (int i = name.size; i > 0; i--)
+        if (name.start[i - 1] == ':' || name.start[i - 1] == '.')
+            return (struct token){name.kind, name.start + i, name.size - i};
+    return name;
+}
+
+const struct token *token_skip_brackets(const struct token *open)
+{
+    for (int depth = 0; open->kind != TOKEN_END;) {
+        depth += token_among(open, "( [ {") - token_among(open, ") ] }");
+        open++;
+        if (depth <= 0)
+            break;
+    }
+    return open;
 }
 
 int token_nesting(const struct token *token)

@@ -45,6 +45,9 @@ bool tokens_add(struct tokens *tokens, const struct token *token, struct remark 
 /* Fills the remark and returns false. */
 bool remark_set(struct remark *remark, const struct remark_kind *kind, const struct token *at);
 
+/* Returns the text, which is cut short if the token does not fit. */
+const char *token_copy(const struct token *token, char text[static TOKEN_TEXT_BYTES]);
+
 bool token_is(const struct token *token, const char *text);
 bool token_equals(const struct token *a, const struct token *b);
 
@@ -56,6 +59,13 @@ bool token_accept(const struct token **cursor, const char *words);
 
 /* Removes the first part of a qualified name, with its ::, and returns that part. */
 struct token token_take_part(struct token *name);
+
+/* What follows the last :: or dot of a name. */
+struct token token_last_part(struct token name);
+
+/* The token after the bracket that closes this one, or the end of the tokens if none does. Of any
+ * other token, the next. */
+const struct token *token_skip_brackets(const struct token *open);
 
 /* 1 for ( [ and <, and less than 0 for what closes them. */
 int token_nesting(const struct token *token);

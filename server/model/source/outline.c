@@ -5,17 +5,9 @@
 /* Functions are found by name alone, so they have a scope outside the tree. */
 #define SCOPE_FUNCTIONS 0
 
-static struct token last_part(struct token name)
-{
-    for (int i = name.size; i > 0; i--)
-        if (name.start[i - 1] == ':' || name.start[i - 1] == '.')
-            return (struct token){name.kind, name.start + i, name.size - i};
-    return name;
-}
-
 int outline_find(struct outline *outline, const struct token *name)
 {
-    struct token part = last_part(*name);
+    struct token part = token_last_part(*name);
     const struct symbol *symbol = symbols_find_in(&outline->parser.symbols, SCOPE_FUNCTIONS, &part);
 
     return symbol ? (int)symbol->value : 0;
@@ -62,7 +54,7 @@ static void begin_function(struct outline *outline, struct function function)
     outline->function_depth = outline->depth;
     function.scope = parser->scope;
     function.overload = outline_find(outline, function.name);
-    struct token key = last_part(*function.name);
+    struct token key = token_last_part(*function.name);
     outline->functions[outline->function] = function;
     symbols_add(&parser->symbols,
                 &(struct symbol){&key, SYMBOL_FUNCTION, .value = outline->function,

@@ -13,6 +13,7 @@ struct function {
     int scope;
     int overload; /* the earlier function of this name, or 0 */
     bool is_kernel;
+    bool has_arguments; /* the source names it with template arguments */
 };
 
 /* Start from {0}. Function 0 stands for none. */

@@ -57,8 +57,7 @@ void parser_enter_namespace(struct parser *parser, const struct token *name)
     }
 }
 
-/* Fills in the type or value of the symbol, if the user gave one of its kind. */
-static bool take_given(struct parser *parser, const struct need *need, struct symbol *symbol)
+bool parser_take_given(const struct parser *parser, const struct need *need, struct symbol *symbol)
 {
     char text[TOKEN_TEXT_BYTES];
     const struct given *given = need_spell(need, text) ? parser_find_given(parser, text) : NULL;
@@ -85,7 +84,7 @@ bool parser_define_given(struct parser *parser, const struct token *name, enum s
 {
     struct symbol symbol = {name, kind, type};
 
-    if (!take_given(parser, &(struct need){name, 1}, &symbol))
+    if (!parser_take_given(parser, &(struct need){name, 1}, &symbol))
         return false;
     parser->needs = (struct needs){0};
     parser_define(parser, symbol, true);
@@ -118,10 +117,13 @@ static const struct token *name_end(struct parser *parser, const struct token *a
 {
     for (const struct token *first = at++; at - first < MAX_NAME_TOKENS; at++) {
         const struct token *after = token_is(at, "<") ? parser_skip_brackets(parser, at) : NULL;
-        bool goes_on = after && after->kind == TOKEN_NAME && after->start[0] == ':';
+        /* A formatter may break the line after the ::, which then stands apart from the name. */
+        bool is_broken = after && token_is(after, ":") && token_is(after + 1, ":") &&
+                         after[2].kind == TOKEN_NAME;
+        bool goes_on = is_broken || (after && after->kind == TOKEN_NAME && after->start[0] == ':');
 
         if (after && (goes_on || takes_angles || token_is(after, "(")))
-            at = after;
+            at = is_broken ? after + 2 : after;
         if (!goes_on)
             break;
     }
@@ -147,7 +149,7 @@ struct symbol parser_read_name(struct parser *parser, enum symbol_kind kind)
     if (need.count > 1 || (known && known->kind != kind))
         known = NULL;
     if ((!known || known->error.code || known->needs.cause.code) &&
-        take_given(parser, &need, &symbol))
+        parser_take_given(parser, &need, &symbol))
         return symbol;
     if (known && !known->error.code) {
         needs_merge(&parser->needs, &known->needs);

@@ -27,6 +27,9 @@ const struct given *parser_find_given(const struct parser *parser, const char *n
  * heading it is a parameter; after the heading it is the template. */
 void parser_define(struct parser *parser, struct symbol symbol, bool ok);
 
+/* Fills in the type or value of the symbol, if the user gave one of its kind. */
+bool parser_take_given(const struct parser *parser, const struct need *need, struct symbol *symbol);
+
 /* Defines a template's parameter if the user gave it a value. */
 bool parser_define_given(struct parser *parser, const struct token *name, enum symbol_kind kind,
                          struct c_type type);

@@ -37,7 +37,7 @@ export const INPUT_FIELDS = {
       accesses: listed(
         accesses.map((/** @type {Record<string, string>} */ { at, as }) => [at, as ?? '']),
       ),
-      shape: threads ?? 32,
+      shape: threads,
       in_kernel: kernel,
     }),
   pattern: ({ index, element_bytes, threads, row_length, gpu }) =>

@@ -12,7 +12,10 @@ const WIDTHS = ['', 'half', 'half2', 'float', 'float2', 'float4', ...MATRICES, '
 export const chosenAccesses = () =>
   pairsIn('accesses').map(([at, as]) => ({ at, ...(as && { as }) }));
 
-/** @typedef {{at: string, line?: number, place: number}} Row `place` among the ticked, or -1 */
+/**
+ * `place` is among the ticked, or -1. `as` is the width that a cast in the source gives.
+ * @typedef {{at: string, as?: string | null, line?: number, place: number}} Row
+ */
 
 /** @param {number} place @param {[string, string][]} pairs what goes there */
 function replace(place, ...pairs) {
@@ -23,7 +26,7 @@ function replace(place, ...pairs) {
 
 /** @param {Row} row @param {string} as */
 function drawRow({ at, line, place }, as) {
-  const onchange = () => (place < 0 ? replace(place, [at, '']) : replace(place));
+  const onchange = () => (place < 0 ? replace(place, [at, as]) : replace(place));
   const width = html(
     'select',
     {
@@ -51,20 +54,18 @@ export function createAccessList() {
   }
   const add = html('button', {}, say('page.shared_memory.add'));
 
-  /** @param {{at: string, line: number}[]} subscripts */
+  /** @param {Api.Conflicts['subscripts']} subscripts */
   function show(subscripts) {
     const ticked = pairsIn('accesses');
-    const lines = new Map();
-    for (const { at, line } of subscripts) if (!lines.has(at)) lines.set(at, line);
     /** @type {Row[]} */
-    const found = [...lines].map(([at, line]) => ({
-      at,
-      line,
-      place: ticked.findIndex(([text]) => text === at),
+    const found = subscripts.map((it) => ({
+      ...it,
+      place: ticked.findIndex(([text]) => text === it.at),
     }));
+    /** @type {Row[]} */
     const others = ticked.map(([at], place) => ({ at, place }));
     const rows = [...found, ...others.filter((row) => !found.some((it) => it.place === row.place))];
-    const widths = rows.map(({ place }) => ticked[place]?.[1] ?? '');
+    const widths = rows.map(({ place, as }) => ticked[place]?.[1] ?? as ?? '');
     patch(
       list,
       rows.map((row, index) => drawRow(row, widths[index])),

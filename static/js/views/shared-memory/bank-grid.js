@@ -39,13 +39,14 @@ function mark(lane, { lanes, element_bytes }) {
 /** @param {Grid} grid */
 function drawGrid(grid) {
   const { banks, lanes } = grid;
-  const [width, height] = [banks * WIDTH, lanes.length * HEIGHT];
+  const [width, height] = [banks * WIDTH, ((lanes.at(-1)?.lane ?? 0) + 1) * HEIGHT];
   const columns = Array.from({ length: banks / 2 }, (_, pair) => [
     svg('rect', { class: 'stripe', x: LEFT + 2 * pair * WIDTH, y: TOP, width: WIDTH, height }),
     svg('text', { x: LEFT + (2 * pair + 0.5) * WIDTH, y: TOP - 5 }, String(2 * pair)),
   ]);
   const rows = lanes.map(({ lane, phase }, index) => [
-    lane % 4 === 0 && svg('text', { x: LEFT - 10, y: TOP + (lane + 0.85) * HEIGHT }, String(lane)),
+    (lane % 4 === 0 || lanes.length < 8) &&
+      svg('text', { x: LEFT - 10, y: TOP + (lane + 0.85) * HEIGHT }, String(lane)),
     phase !== lanes[index - 1]?.phase &&
       svg('path', { d: `M${LEFT} ${TOP + lane * HEIGHT}h${width}` }),
   ]);
@@ -70,10 +71,8 @@ function drawGrid(grid) {
 }
 
 /** An access that depends on data has no lanes to draw. @param {Api.ConflictAccess} access */
-export function drawAccessGrid({ lanes, message, probe }) {
-  // A lane of a matrix instruction gives the address of a row of 16 bytes.
-  const element_bytes = Number(/^b(\d+)$/.exec(probe?.as ?? 'b4')?.[1] ?? 16);
-  return lanes.length > 0 && drawGrid({ banks: 32, lanes, element_bytes, message });
+export function drawAccessGrid({ banks, lanes, bytes, message }) {
+  return lanes.length > 0 && drawGrid({ banks, lanes, element_bytes: bytes, message });
 }
 
 /** @param {Api.BankConflicts} reply */

@@ -6,15 +6,15 @@ import { say } from '../../lib/sentences.js';
 import { button } from '../../parts/widgets.js';
 import { chosenAccesses, createAccessList } from './access-list.js';
 import { createAccessTiming } from './access-timing.js';
-import { FIRST_KERNEL, PATTERNS } from './examples.js';
+import { PATTERNS } from './examples.js';
 import { drawFixes } from './fixes.js';
-import { pairsIn, valuesOf } from './pairs.js';
+import { pairsIn, textIn, valuesOf } from './pairs.js';
 import { chosenGpu, createPanel, PLAIN, savedGpu } from './panel.js';
 import { createValueBoxes } from './value-boxes.js';
 
 /** @param {HTMLTextAreaElement} source */
 export function createConflicts(source) {
-  const threads = html('input', { ...PLAIN, placeholder: '32' });
+  const threads = html('input', { ...PLAIN, placeholder: say('page.shared_memory.shape') });
   threads.oninput = () => go({ shape: threads.value }, threads);
   const kernel = html('select');
   kernel.onchange = () => go({ in_kernel: kernel.value, accesses: '', locals: null });
@@ -62,8 +62,8 @@ export function createConflicts(source) {
 
   const request = () => ({
     source: source.value,
-    ...valuesOf([...pairsIn('locals'), ...pairsIn('values').filter(([, text]) => text.trim())]),
-    threads: threads.value.trim() || '32',
+    ...valuesOf([...pairsIn('values'), ...pairsIn('locals')]),
+    ...(threads.value.trim() && { threads: threads.value.trim() }),
     ...(kernel.value && { kernel: kernel.value }),
     accesses: chosenAccesses(),
   });
@@ -79,7 +79,10 @@ export function createConflicts(source) {
         const key = !found ? 'waiting' : found.length ? 'tick' : 'no_subscripts';
         return html('p', { class: 'muted' }, say(`page.shared_memory.${key}`));
       }
-      reply = await locals.watch(api('bank-conflicts', {}, { ...request(), ...chosenGpu() }));
+      reply = await locals.watch(
+        api('bank-conflicts', {}, { ...request(), ...chosenGpu() }),
+        ({ loops }) => loops,
+      );
       return drawFixes(reply);
     } finally {
       await timing.show(reply);
@@ -87,7 +90,7 @@ export function createConflicts(source) {
   }
 
   function update() {
-    const shape = query().get('shape') ?? FIRST_KERNEL.shape;
+    const shape = textIn('shape');
     if (threads.value !== shape) threads.value = shape;
     locals.update();
     return refresh();

@@ -2,11 +2,15 @@
 import { query } from '../../lib/address.js';
 import { FIRST_KERNEL } from './examples.js';
 
-/** @param {string} field */
-export function pairsIn(field) {
-  const isExample = field === 'accesses' && !query().has('source');
-  return [...new URLSearchParams(query().get(field) ?? (isExample ? FIRST_KERNEL.accesses : ''))];
+/** Until the address has a source, the first example fills what it lacks. @param {string} field */
+export function textIn(field) {
+  /** @type {Record<string, string>} */
+  const example = query().has('source') ? {} : FIRST_KERNEL;
+  return query().get(field) ?? example[field] ?? '';
 }
+
+/** @param {string} field */
+export const pairsIn = (field) => [...new URLSearchParams(textIn(field))];
 
 /** @param {string[][]} pairs */
 export const pairsText = (pairs) => String(new URLSearchParams(pairs)) || null;

@@ -3,17 +3,25 @@ import { fitsAddress, go, query } from '../../lib/address.js';
 import { html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { keep, recall } from '../../lib/tab-storage.js';
-import { FIRST_KERNEL } from './examples.js';
-import { pairsIn, pairsText } from './pairs.js';
+import { pairsIn, pairsText, textIn } from './pairs.js';
 
-/** What was said about names that a new text lacks would only get it refused. @param {string} text */
-function stillMeant(text) {
-  const words = new Set(text.match(/\w+/g));
-  const fields = ['values', 'locals', 'accesses'].map((field) => {
-    const pairs = pairsIn(field).filter(([name]) => words.has(/\w+/.exec(name)?.[0] ?? ''));
-    return [field, pairsText(pairs)];
-  });
-  return Object.fromEntries(fields);
+/** @param {string} text */
+const namesIn = (text) => text.match(/[A-Z_a-z]\w*/g) ?? [];
+
+/**
+ * What was said about names that the text has lost would only get it refused. If it has lost every
+ * access, it is another kernel, whose block may have another shape.
+ * @param {string} old @param {string} text
+ */
+function stillMeant(old, text) {
+  const [had, has] = [old, text].map((it) => new Set(namesIn(it)));
+  /** @param {string[]} pair */
+  const isMeant = ([key]) => namesIn(key).every((name) => has.has(name) || !had.has(name));
+  const [values, locals, accesses] = ['values', 'locals', 'accesses'].map((field) =>
+    pairsText(pairsIn(field).filter(isMeant)),
+  );
+  const isAnother = !accesses && pairsIn('accesses').length > 0;
+  return { values, locals, accesses, shape: isAnother ? null : textIn('shape') || null };
 }
 
 /** @param {() => void} onChange called for an edit that may leave the address as it is */
@@ -43,13 +51,14 @@ export function createSource(onChange) {
   function edit() {
     const text = control.value;
     const fits = fitsAddress(text);
+    const meant = stillMeant(textIn('source') || long, text);
     setLong(fits ? '' : text);
-    go({ ...stillMeant(text), source: fits ? text : '' }, control);
+    go({ ...meant, source: fits ? text : '' }, control);
     if (!fits || !text) onChange();
   }
 
   function update() {
-    const text = (query().get('source') ?? FIRST_KERNEL.source) || long;
+    const text = textIn('source') || long;
     if (control.value !== text) control.value = text;
     if (!fitsAddress(text)) setLong(text);
     remark.hidden = !long || query().get('source') !== '';

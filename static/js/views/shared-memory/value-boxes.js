@@ -15,6 +15,8 @@ export function createValueBoxes(field) {
   const boxes = new Map();
   /** @type {string[]} */
   let unknown = [];
+  /** Names that may be left without a value. @type {string[]} */
+  let optional = [];
 
   /** @param {string} name */
   function addBox(name) {
@@ -29,7 +31,7 @@ export function createValueBoxes(field) {
   /** Boxes stay in place, since the caret may be in one. */
   function update() {
     const given = new Map(pairsIn(field));
-    const names = new Set([...given.keys(), ...unknown]);
+    const names = new Set([...given.keys(), ...unknown, ...optional]);
     for (const [name, box] of boxes)
       if (!names.has(name) && boxes.delete(name)) box.parentElement?.remove();
     for (const name of names) {
@@ -37,15 +39,21 @@ export function createValueBoxes(field) {
       const text = given.get(name) ?? '';
       if (box.value !== text) box.value = text;
       box.ariaInvalid = String(unknown.includes(name));
+      box.placeholder =
+        optional.includes(name) && !unknown.includes(name) ? say('page.shared_memory.every') : '';
     }
     element.hidden = !names.size;
   }
 
-  /** Passes a reply on, and asks for the names that a refusal lists. @template T @param {Promise<T>} reply */
-  async function watch(reply) {
+  /**
+   * Passes a reply on, and asks for the names that a refusal lists.
+   * @template T @param {Promise<T>} reply @param {(answer: T) => string[]} [optionalIn]
+   */
+  async function watch(reply, optionalIn) {
     try {
       const answer = await reply;
       unknown = [];
+      optional = optionalIn?.(answer) ?? [];
       return answer;
     } catch (error) {
       if (error instanceof Problem && error.unknown) unknown = error.unknown;

@@ -1,9 +1,10 @@
 /* The search for a padding or a swizzle that suits all accesses of one array. */
 #pragma once
 
-#include "model/trace.h"
+#include "model/conflicts/trace.h"
 
 #define CURE_MAX_ACCESSES 16
+#define CURE_MAX_SEARCHED 4000000 /* warps that the searches of one request may try */
 
 struct cure {
     int64_t row, padding;  /* in elements; the padding is 0 for a swizzle */
@@ -19,6 +20,7 @@ struct cure_case {
     const struct trace *traces[CURE_MAX_ACCESSES];
     size_t count;
     int banks;
+    int64_t *searched; /* a search counts its warps here, and is void past CURE_MAX_SEARCHED */
 };
 
 /* Passes beyond the ideal, as the array is now. */

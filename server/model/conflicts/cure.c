@@ -1,16 +1,19 @@
-#include "model/cure.h"
+#include "model/conflicts/cure.h"
 
 #include "base/task.h"
+#include "model/banks.h"
+#include "model/source/expression.h"
 
 #define MAX_SWIZZLE_BITS 7 /* one turn of the banks has 2^7 bytes */
 #define MAX_FLAT_ROW 4096  /* the longest row that is tried in an array of one dimension */
 
-static int64_t moved(const struct cure *cure, int64_t offset, int64_t size)
+/* Offsets and rows fit 32 bits, in which a division is much quicker. */
+static int64_t moved(const struct cure *cure, int32_t offset, int32_t size)
 {
+    if (cure->padding)
+        return offset + offset / (int32_t)(cure->row * size) * cure->padding * size;
     int64_t index = offset / size;
 
-    if (cure->padding)
-        return offset + index / cure->row * cure->padding * size;
     return expression_swizzle(index, cure->bits, cure->base, cure->shift) * size + offset % size;
 }
 
@@ -35,7 +38,8 @@ static int phase_excess(const int64_t *words, int count, int banks)
 /* Stops counting at the limit. */
 static int64_t excess_of(const struct cure_case *problem, const struct cure *cure, int64_t limit)
 {
-    int64_t excess = 0, size = problem->array->declared.element.size, words[WARP_SIZE];
+    int64_t excess = 0, words[WARP_SIZE];
+    int32_t size = (int32_t)problem->array->declared.element.size;
 
     for (size_t i = 0; i < problem->count; i++) {
         const struct trace *trace = problem->traces[i];
@@ -44,6 +48,8 @@ static int64_t excess_of(const struct cure_case *problem, const struct cure *cur
         for (size_t w = 0; w < trace->count && excess < limit; w++) {
             const struct traced_warp *warp = &trace->warps[w];
 
+            if (problem->searched)
+                ++*problem->searched;
             for (int lane = 0; lane < warp->lanes; lane++)
                 words[lane] = moved(cure, warp->offsets[lane], size) / BANK_BYTES;
             for (int lane = 0; lane < warp->lanes; lane += phase)
@@ -63,7 +69,7 @@ static void consider(const struct cure_case *problem, struct cure next, struct c
 {
     int64_t limit = best->excess + (next.extra_bytes < best->extra_bytes);
 
-    if (limit == 0 || task_must_stop())
+    if (limit == 0 || *problem->searched > CURE_MAX_SEARCHED || task_must_stop())
         return;
     next.excess = excess_of(problem, &next, limit);
     if (next.excess < limit)

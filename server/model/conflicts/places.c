@@ -1,0 +1,76 @@
+#include "model/conflicts/places.h"
+
+#include "model/conflicts/slice.h"
+#include "model/conflicts/statements.h"
+
+/* The first function that makes the access, or else that uses the array. */
+static const struct function *function_of(const struct uses *uses, const struct trace *trace)
+{
+    const struct function *found = NULL;
+
+    for (const struct use *use = uses->items; use < uses->items + uses->count; use++) {
+        if (use->array != trace->array)
+            continue;
+        if (uses_match(use->start, use->end, trace->written, trace->written_end))
+            return use->function;
+        found = found ? found : use->function;
+    }
+    return found ? found : &trace->kernel->body;
+}
+
+/* With `of_width`, only the places whose cast gives them the access's width. */
+static bool mark_uses(struct flow *flow, const struct trace *trace, bool of_width)
+{
+    bool is_found = false;
+
+    for (struct step *step = flow->steps; step < flow->steps + flow->step_count; step++) {
+        const struct token *cast = step->sign;
+
+        if (step->kind != STEP_USE || flow->locals[step->local].array != trace->array ||
+            !uses_match(step->start, step->end, trace->written, trace->written_end))
+            continue;
+        int64_t width =
+            cast ? flow_read_type(flow, &cast).size : trace->array->declared.element.size;
+
+        step->is_place = !of_width || width == trace->width;
+        is_found |= step->is_place;
+    }
+    return is_found;
+}
+
+/* A name is worth most where it counts a loop around the step, and then where it is declared. */
+static int score(struct flow *flow, const struct step *step, const struct trace *trace)
+{
+    int total = 0;
+
+    for (const struct token *at = trace->written; at < trace->written_end; at++) {
+        int local = at->kind == TOKEN_NAME ? flow_find(flow, step->scope, at) : 0;
+        bool counts = false;
+
+        for (int i = step->parent; local && i && flow_spend(flow, 1); i = flow->steps[i].parent)
+            counts |= flow->steps[i].kind == STEP_LOOP && flow->steps[i].local == local;
+        total += counts + (local && flow->locals[local].declared > 0);
+    }
+    return total;
+}
+
+void places_mark(struct flow *flow, const struct uses *uses, const struct trace *trace)
+{
+    struct step *best = flow->steps;
+    int best_score = 0;
+
+    statements_read(flow, trace->kernel, function_of(uses, trace));
+    bool is_written = mark_uses(flow, trace, true) || mark_uses(flow, trace, false);
+
+    for (int i = 0; !is_written && i < flow->step_count && !flow->is_cut; i++) {
+        int own = flow->steps[i].kind == STEP_END ? score(flow, &flow->steps[i], trace) : -1;
+
+        if (own >= best_score) {
+            best = &flow->steps[i];
+            best_score = own;
+        }
+    }
+    best->is_place = !is_written;
+    if (!flow->is_cut)
+        slice_keep(flow, trace->at, trace->end, is_written);
+}

@@ -1,0 +1,38 @@
+/* The addresses that an access such as tile[ty][tx] gives each warp of a kernel. */
+#pragma once
+
+#include "model/arch.h"
+#include "model/layout_places.h"
+
+enum trace_status {
+    TRACE_KNOWN,
+    TRACE_UNKNOWN,
+    TRACE_MISALIGNED,
+    TRACE_OUT_OF_BOUNDS,
+    TRACE_UNREACHED
+};
+
+/* One access by one warp. An idle lane repeats another's address, which adds no conflict. */
+struct traced_warp {
+    int number, lanes;
+    uint32_t active;            /* a bit for each lane that makes the access */
+    int32_t offsets[WARP_SIZE]; /* in bytes, from the start of the array */
+    uint64_t turn;
+    int64_t base; /* as values.c stands for the address of a view */
+};
+
+struct trace {
+    const struct token *at, *end; /* the array's name and its subscripts; macros are expanded */
+    const struct token *written, *written_end; /* the same, as the kernel has it */
+    const struct variable *array;
+    const struct layout_kernel *kernel;
+    int width;    /* in bytes */
+    int matrices; /* of ldmatrix or stmatrix, else 0 */
+    enum trace_status status;
+    const struct token *cause; /* the name that makes it unknown */
+    int thread;                /* the first that is misaligned or out of bounds */
+    int doubt_line;            /* of a condition that every thread was taken to meet; else 0 */
+    bool is_shortened;         /* only the first turns of its loops were taken */
+    const struct traced_warp *warps;
+    size_t count;
+};

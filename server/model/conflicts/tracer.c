@@ -1,0 +1,216 @@
+#include "model/conflicts/tracer.h"
+
+#include "base/task.h"
+#include "model/conflicts/places.h"
+
+static const struct remark_kind REMARK_TOO_MUCH_WORK = {"too_much", "conflicts.too_much"};
+
+struct walk {
+    struct tracer *tracer;
+    struct trace *trace;
+    const struct token *brackets[DECLARATION_MAX_DIMS + 1]; /* each [, and then the end */
+    int subscripts;
+    size_t first, next; /* in the tracer's warps: this warp's first access, and the likely next */
+    size_t most;        /* accesses by one warp */
+    uint64_t needs;
+};
+
+static void add_name(struct trace_names *names, const struct token *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (token_equals(names->items[i], name))
+            return;
+    if (names->count < TRACE_MAX_NAMES)
+        names->items[names->count++] = name;
+}
+
+/* Subscripts that are left out count as 0, as in a pointer to a row. Outside the array, -1. */
+static struct value read_offset(struct walk *walk, struct values *values, int scope)
+{
+    const struct variable *array = walk->trace->array;
+    const struct declaration *declared = &array->declared;
+    struct value offset = {0};
+
+    for (int i = 0; i < declared->dim_count && !walk->tracer->error.code; i++) {
+        int64_t dim = declared->dims[i], size = declared->element.size;
+        int64_t span = i + 1 == declared->dim_count ? div_ceil(walk->trace->width, size) : 1;
+        struct value index = {0};
+
+        if (i < walk->subscripts) {
+            index = values_read(values, scope, walk->brackets[i] + 1, walk->brackets[i + 1] - 1);
+            walk->tracer->error = values->error;
+        }
+        value_inherit(&offset, index);
+        if (!dim)
+            dim = (array->bytes > 0 ? array->bytes : INT32_MAX) / declared->bytes;
+        offset.number = offset.number >= 0 && index.number >= 0 && index.number <= dim - span
+                            ? offset.number * dim + index.number
+                            : -1;
+    }
+    offset.number *= declared->element.size;
+    return offset;
+}
+
+/* The access that the warp makes in this turn. NULL if it has made as many as it may. */
+static struct traced_warp *find_access(struct walk *walk, uint64_t turn, int number, int64_t base)
+{
+    struct tracer *tracer = walk->tracer;
+    size_t count = tracer->warp_count - walk->first;
+
+    for (size_t i = 0; i < count; i++, walk->next++) {
+        struct traced_warp *warp = &tracer->warps[walk->first + walk->next % count];
+
+        if (warp->turn == turn) {
+            flow_spend(&tracer->flow, (int64_t)i / 8);
+            return warp;
+        }
+    }
+    tracer->flow.is_cut |=
+        tracer->warp_count == TRACE_MAX_WARPS || walk->trace->count == TRACE_ACCESS_WARPS;
+    if (count == walk->most || tracer->flow.is_cut)
+        return NULL;
+    walk->trace->count++;
+    tracer->warps[tracer->warp_count] = (struct traced_warp){number, .turn = turn, .base = base};
+    return &tracer->warps[tracer->warp_count++];
+}
+
+static bool fail(struct walk *walk, enum trace_status status, const struct token *cause)
+{
+    walk->trace->status = status;
+    walk->trace->cause = cause;
+    walk->trace->thread = walk->tracer->thread.values.thread;
+    return false;
+}
+
+static bool visit(struct thread *thread, const struct step *place)
+{
+    struct walk *walk = thread->context;
+    struct trace *trace = walk->trace;
+    struct values *values = &thread->values;
+    struct value offset = read_offset(walk, values, place->scope), base = {0};
+    int array = flow_find(values->flow, place->scope, trace->at), lane = values->thread % WARP_SIZE;
+
+    if (values->flow->locals[array].is_needed)
+        value_inherit(&offset, base = values->of[array]);
+    if (walk->tracer->error.code || offset.cause)
+        return fail(walk, TRACE_UNKNOWN, offset.cause);
+    walk->needs |= offset.needs;
+    trace->doubt_line = trace->doubt_line ? trace->doubt_line : thread->doubt_line;
+    if (offset.needs || (offset.number < 0 && thread->doubt_line))
+        return true;
+    if (offset.number < 0 || offset.number % trace->width)
+        return fail(walk, offset.number < 0 ? TRACE_OUT_OF_BOUNDS : TRACE_MISALIGNED, trace->at);
+    struct traced_warp *warp =
+        find_access(walk, thread->turn + (uint64_t)(place - values->flow->steps),
+                    values->thread / WARP_SIZE, base.number);
+
+    thread->is_shortened |= !warp;
+    if (warp && warp->base != base.number)
+        return fail(walk, TRACE_UNKNOWN, trace->at);
+    if (warp) {
+        warp->active |= 1U << lane;
+        warp->offsets[lane] = (int32_t)offset.number;
+    }
+    return warp != NULL;
+}
+
+static void fill_idle_lanes(struct traced_warp *warp, const struct trace *trace, int banks)
+{
+    int phase = banks_lanes_per_phase(banks, trace->width);
+
+    warp->lanes = trace->matrices ? 8 * trace->matrices : WARP_SIZE - __builtin_clz(warp->active);
+    for (int lane = 0; lane < warp->lanes; lane++) {
+        uint32_t near = warp->active & UINT32_MAX >> (WARP_SIZE - phase) << lane / phase * phase;
+
+        if (!(warp->active >> lane & 1))
+            warp->offsets[lane] = warp->offsets[__builtin_ctz(near ? near : warp->active)];
+    }
+}
+
+static bool goes_on(const struct walk *walk)
+{
+    walk->tracer->flow.is_cut |= task_must_stop();
+    return walk->trace->status == TRACE_KNOWN && !walk->needs && !walk->tracer->flow.is_cut;
+}
+
+static void trace_block(struct walk *walk)
+{
+    struct tracer *tracer = walk->tracer;
+    const int64_t *dims = tracer->block.block_dims;
+    int threads = (int)(dims[0] * dims[1] * dims[2]);
+    /* Eight lanes give the rows of each matrix, and the others' addresses are ignored. */
+    int lanes = walk->trace->matrices ? 8 * walk->trace->matrices : WARP_SIZE;
+
+    walk->most = TRACE_LOOP_WARPS / div_ceil(threads, WARP_SIZE);
+    for (int first = 0; first < threads; first += WARP_SIZE) {
+        walk->first = tracer->warp_count;
+        for (int number = first; number < min_of(threads, first + lanes) && goes_on(walk); number++)
+            thread_run(&tracer->thread, number);
+        for (size_t i = walk->first; i < tracer->warp_count; i++)
+            fill_idle_lanes(&tracer->warps[i], walk->trace, tracer->block.banks);
+    }
+}
+
+/* Counts through the ranges that the access uses. False after the last combination. */
+static bool advance(const struct flow *flow)
+{
+    for (struct given_range *at = flow->ranges; at < flow->ranges + flow->range_count; at++) {
+        if (!at->is_used)
+            continue;
+        if (at->present++ < at->last)
+            return true;
+        at->present = at->first;
+    }
+    return false;
+}
+
+static void note_names(const struct walk *walk)
+{
+    struct tracer *tracer = walk->tracer;
+    const struct flow *flow = &tracer->flow;
+    const struct values *values = &tracer->thread.values;
+
+    for (int bit = 0; walk->trace->status == TRACE_KNOWN && bit < values->asked_count; bit++)
+        if (walk->needs >> bit & 1)
+            add_name(&tracer->needed, values->asked[bit]);
+    for (const struct step *step = flow->steps; step < flow->steps + flow->step_count; step++)
+        if (step->kind == STEP_LOOP && step->repeats && flow->locals[step->local].is_needed)
+            add_name(&tracer->counters, flow->locals[step->local].name);
+}
+
+bool tracer_run(struct tracer *tracer, struct trace *trace)
+{
+    struct walk walk = {tracer, trace, {trace->at + 1}};
+    struct thread *thread = &tracer->thread;
+    struct flow *flow = &tracer->flow;
+
+    for (; walk.brackets[walk.subscripts] < trace->end; walk.subscripts++) {
+        if (walk.subscripts == trace->array->declared.dim_count)
+            return remark_set(&tracer->error, &REMARK_UNEXPECTED, walk.brackets[walk.subscripts]);
+        walk.brackets[walk.subscripts + 1] = token_skip_brackets(walk.brackets[walk.subscripts]);
+    }
+    for (struct given_range *at = flow->ranges; at < flow->ranges + flow->range_count; at++)
+        *at = (struct given_range){at->name, at->first, at->last, at->first};
+    places_mark(flow, &tracer->uses, trace);
+    thread->values.flow = flow;
+    thread->values.block = &tracer->block;
+    thread->values.asked_count = 0;
+    thread->visit = visit;
+    thread->context = &walk;
+    thread->is_shortened = false;
+    trace->cause = trace->at;
+    trace->warps = &tracer->warps[tracer->warp_count];
+    do
+        trace_block(&walk);
+    while (goes_on(&walk) && advance(flow));
+    thread->context = NULL;
+    if (flow->is_cut || tracer->uses.is_cut)
+        return remark_set(&tracer->error, &REMARK_TOO_MUCH_WORK, trace->at);
+    note_names(&walk);
+    trace->is_shortened = thread->is_shortened;
+    if (trace->status != TRACE_KNOWN)
+        trace->count = 0;
+    else if (!trace->count)
+        trace->status = TRACE_UNREACHED;
+    return !tracer->error.code;
+}
