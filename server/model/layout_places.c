@@ -123,14 +123,35 @@ static bool add_kernel(struct layout *layout, const struct function *function, b
     return true;
 }
 
+/* A header may hide __global__ in a macro. So where several functions have shared memory and none
+ * is a kernel, each of them counts as one. */
+static int mark_kernels(struct layout *layout, bool is_kernel[MAX_FUNCTIONS])
+{
+    const struct outline *outline = layout->outline;
+    int count = 0;
+
+    for (int i = 1; i <= outline->function_count; i++)
+        count += is_kernel[i] = outline->functions[i].is_kernel;
+    if (count)
+        return count;
+    for (const struct variable *at = layout->variables; at < layout->variables + layout->count;
+         at++)
+        if (at->function && !is_kernel[at->function]) {
+            is_kernel[at->function] = true;
+            if (++count == 2)
+                warnings_add(&layout->warnings, &REMARK_NO_KERNEL,
+                             outline->functions[at->function].name);
+        }
+    return count > 1 ? count : 0;
+}
+
 bool layout_place(struct layout *layout)
 {
     const struct outline *outline = layout->outline;
     const struct tokens *tokens = &layout->tokens;
-    int kernels = 0;
+    bool is_kernel[MAX_FUNCTIONS] = {0};
+    int kernels = mark_kernels(layout, is_kernel);
 
-    for (int i = 1; i <= outline->function_count; i++)
-        kernels += outline->functions[i].is_kernel;
     if (!kernels)
         return add_kernel(layout,
                           &(struct function){.start = tokens->items,
@@ -140,8 +161,7 @@ bool layout_place(struct layout *layout)
                                                           : SCOPE_FILE},
                           true);
     for (int i = 1; i <= outline->function_count; i++)
-        if (outline->functions[i].is_kernel &&
-            !add_kernel(layout, &outline->functions[i], kernels == 1))
+        if (is_kernel[i] && !add_kernel(layout, &outline->functions[i], kernels == 1))
             return false;
     for (const struct variable *at = layout->variables; at < layout->variables + layout->count;
          at++)

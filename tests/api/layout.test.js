@@ -73,6 +73,23 @@ test("a library's types and functions are asked for by name", async () => {
   assert.equal((await layout(source, { A: 'flaot' })).field, 'values');
 });
 
+test('an attribute and a line broken after :: are read', async () => {
+  const source = `[[maybe_unused]] __shared__ float a[4] [[maybe_unused]];
+    __shared__ typename std::aligned_storage<8, 8>::
+        type b[2];`;
+  const name = 'std::aligned_storage<8, 8>::type';
+  assert.deepEqual((await layout(source)).unknown, [name]);
+  assert.equal((await layout(source, { [name]: 8 })).static_bytes, 32);
+});
+
+test('kernels whose __global__ is hidden in a macro are not summed', async () => {
+  const answer = await layout(
+    'KERNEL void a() { __shared__ int x[8]; } KERNEL void b() { __shared__ int y[4]; }',
+  );
+  assert.deepEqual(totals(answer), { a: 32, b: 16 });
+  assert.deepEqual(codes(answer), ['no_kernel']);
+});
+
 test('extern arrays lie at one address, and one name is one array', async () => {
   const one = await layout(`__device__ void f() { extern __shared__ int a[]; }
     __global__ void k() { extern __shared__ int a[]; f(); }`);

@@ -41,9 +41,9 @@ static bool starts_varying(const struct local *local)
             token_among(local->name, PATTERN_THREAD_NAMES));
 }
 
-static bool is_set_by_some(const struct flow *flow, const struct step *step)
+static bool is_set_by_some(struct flow *flow, const struct step *step)
 {
-    for (int i = step->parent; i && i >= flow->locals[step->local].declared;
+    for (int i = step->parent; i && i >= flow->locals[step->local].declared && flow_spend(flow, 1);
          i = flow->steps[i].parent)
         if (flow->steps[i].varies)
             return true;
@@ -97,7 +97,7 @@ static bool keep(struct flow *flow, struct step *step)
 {
     bool grew = mark(&step->is_kept);
 
-    for (int i = step->parent; i; i = flow->steps[i].parent) {
+    for (int i = step->parent; i && flow_spend(flow, 1); i = flow->steps[i].parent) {
         struct step *outer = &flow->steps[i];
 
         grew |= mark(&outer->is_kept);

@@ -34,16 +34,10 @@ bool token_equals(const struct token *a, const struct token *b)
 
 bool token_among(const struct token *token, const char *words)
 {
-    while (*words) {
-        int size = 0;
-
-        while (words[size] && words[size] != ' ')
-            size++;
-        if (size == token->size && *words == *token->start &&
-            memcmp(words, token->start, size) == 0)
+    for (const char *at = words; token->size && (at = strchr(at, *token->start)); at++)
+        if ((at == words || at[-1] == ' ') && strncmp(at, token->start, token->size) == 0 &&
+            (at[token->size] == ' ' || !at[token->size]))
             return true;
-        words += size + (words[size] == ' ');
-    }
     return false;
 }
 

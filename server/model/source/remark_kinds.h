@@ -35,6 +35,7 @@ static const struct remark_kind
     REMARK_TEMPLATE_DEFAULT = {"template_default", "source.template_default"},
     REMARK_TEMPLATE_ARGUMENT = {"template_argument", "source.template_argument"},
     REMARK_ASSUMED_ALIGNMENT = {"assumed_alignment", "source.assumed_alignment"},
+    REMARK_NO_KERNEL = {"no_kernel", "source.no_kernel"},
     REMARK_UNREACHED = {"unreached", "source.unreached"},
     REMARK_EXTERN_WITH_SIZE = {"extern_with_size", "source.extern_with_size"},
     REMARK_EXTERN_OVERLAP = {"extern_overlap", "source.extern_overlap"};
