@@ -29,6 +29,26 @@ __global__ void kernel(const unsigned *in, unsigned *out)
 }
 TRANSPOSED = [x * 32 + y for y in range(32) for x in range(32)]
 
+# The same in an array of one dimension, with loops, and with half of the lanes reading at a time.
+FLAT = {
+    "source": """
+__global__ void kernel(const unsigned *in, unsigned *out)
+{
+    __shared__ unsigned tile[32 * 32];
+    const int x = threadIdx.x;
+    for (int y = threadIdx.y; y < 32; y += blockDim.y)
+        tile[y * 32 + x] = in[y * 32 + x];
+    __syncthreads();
+    for (int y = threadIdx.y; y < 32; y += blockDim.y)
+        for (int half = 0; half < 2; half++)
+            if (x % 2 == half)
+                out[y * 32 + x] = tile[x * 32 + y];
+}
+""",
+    "threads": "32x8",
+    "accesses": [{"at": "tile[y * 32 + x]"}, {"at": "tile[x * 32 + y]"}],
+}
+
 # Four warps each take a 16 by 16 piece of the tile, as the first operand of an mma.
 MATRIX = {
     "source": """
@@ -83,14 +103,15 @@ def pasted(request, fix):
     """The kernel with the fix's code pasted in, by name, for each way to use that code."""
     source, code = request["source"], fix["code"]
     declaration = re.search(r"__shared__.*\n", source)[0]
-    if fix["kind"] == "padding":
-        return {"padding": source.replace(declaration, code)}
     rewritten = indexed = source
     for old, new in re.findall(r"// (.*)  ->  (.*)", code):
         rewritten = rewritten.replace(old, new)
-        indexed = indexed.replace(old, f"(*tile)[tile_index(&{old} - *tile)]")
+        indexed = indexed.replace(old, f"((Element *)tile)[tile_index(&{old} - (Element *)tile)]")
+    if fix["kind"] == "padding":
+        return {"padding": rewritten.replace(declaration, code)}
+    element = f"using Element = {re.search(r'([a-z]+) tile', declaration)[1]};\n"
     return {"swizzled subscripts": rewritten.replace(declaration, declaration + code),
-            "index function": indexed.replace(declaration, declaration + code)}
+            "index function": indexed.replace(declaration, element + declaration + code)}
 
 
 @unittest.skipIf(NO_GPU, NO_GPU)
@@ -143,13 +164,17 @@ class Conflicts(unittest.TestCase):
             with self.subTest(name):
                 text = program(source, request["threads"], len(expected))
                 (self.folder / "app.cu").write_text(text)
-                subprocess.check_call(["nvcc", "-arch=native", "app.cu", "-o", "app"],
-                                      cwd=self.folder)
+                subprocess.check_call(
+                    ["nvcc", "-arch=native", "-Werror=all-warnings", "app.cu", "-o", "app"],
+                    cwd=self.folder)
                 output = subprocess.check_output([str(self.folder / "app")])
                 self.assertEqual([int(word) for word in output.split()], expected)
 
     def test_a_transpose_takes_the_predicted_passes(self):
         self.assert_timed_as_predicted(TRANSPOSE, before=[1, 32], after=[1, 1])
+
+    def test_an_access_by_some_lanes_takes_the_predicted_passes(self):
+        self.assert_timed_as_predicted(FLAT, before=[1, 16], after=[1, 1])
 
     def test_an_ldmatrix_tile_takes_the_predicted_passes(self):
         self.need(7.5)
@@ -165,6 +190,7 @@ class Conflicts(unittest.TestCase):
     @unittest.skipUnless(shutil.which("nvcc"), "no nvcc")
     def test_each_fix_keeps_a_transposes_results(self):
         self.assert_results_kept(TRANSPOSE, TRANSPOSED)
+        self.assert_results_kept(FLAT, TRANSPOSED)
 
     @unittest.skipUnless(shutil.which("nvcc"), "no nvcc")
     def test_each_fix_keeps_an_ldmatrix_tiles_results(self):
