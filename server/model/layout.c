@@ -161,6 +161,14 @@ struct c_type layout_find_type(const struct layout *layout, const struct functio
     return given.type;
 }
 
+const struct function *layout_find_function(const struct layout *layout, const struct token *name)
+{
+    layout->outline->parser.symbols.steps = 0;
+    int found = outline_find(layout->outline, name);
+
+    return found ? &layout->outline->functions[found] : NULL;
+}
+
 void layout_free(struct layout *layout)
 {
     if (layout) {

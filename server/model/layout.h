@@ -16,4 +16,7 @@ const struct symbol *layout_find(const struct layout *layout, const struct funct
 struct c_type layout_find_type(const struct layout *layout, const struct function *function,
                                const struct need *name);
 
+/* The last function of the name that the source defines, or NULL. */
+const struct function *layout_find_function(const struct layout *layout, const struct token *name);
+
 void layout_free(struct layout *layout);

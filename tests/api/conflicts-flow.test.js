@@ -46,6 +46,7 @@ const CASES = [
   ['a branch on data is unknown', 'int a = 1; if (data[t]) a = 2; s[t * a] = 0;', 'unknown'],
   ['a value does not stand for data', 'int a = data[t]; s[a] = 0;', 'unknown', { values: { a: 0 } }],
   ['a variable that is lent out is unknown', 'int a = 0; fill(&a); s[a] = 0;', 'unknown'],
+  ['so is one that has a reference', 'int a = 0; int &r = a; r = t; s[a] = 0;', 'unknown'],
   ['so is the output of asm', 'int a = 0; asm("mov.u32 %0, %%laneid;" : "=r"(a)); s[a] = 0;', 'unknown'],
   ['so is a step within the subscript', 'int a = t; s[a++] = 0;', 'unknown'],
   ['a constexpr call is asked for', 'constexpr int w = warp_size(); s[t * w] = 0;', ['w']],
@@ -94,6 +95,13 @@ test('an array is followed in the device function that declares it', async () =>
   const source = `__device__ void sum(int tid) { __shared__ int w[512]; int a = tid * 2; w[a] = 0; }
     __global__ void k() { sum(threadIdx.x); }`;
   assert.equal((await outcome(source)).result, 2);
+});
+
+test('a function of the source may change what it takes by reference', async () => {
+  const source = (at) => `__device__ void next(const int &by, int &to) { to += by; }
+    ${kernel(`int a = 2, b = 0; next(a, b); ${at} = 0;`)}`;
+  assert.equal((await outcome(source('s[t * a]'))).result, 2);
+  assert.equal((await outcome(source('s[b]'))).result, 'unknown');
 });
 
 test('a default is not used for an index if the source gives the template arguments', async () => {

@@ -48,13 +48,15 @@ static bool is_assignment(const struct token *at)
            (token_among(at, "+ - * / % & | ^ << >>") && token_is(at + 1, "="));
 }
 
-/* Whether the name's address is taken, or an asm statement writes to it. */
+/* Whether an asm statement writes to the name, or a reference or a pointer to it is made. */
 static bool is_lent(const struct flow *flow, const struct token *name)
 {
     const struct token *last = before(flow, name), *earlier = before(flow, last);
 
     if (token_is(last, "("))
         return earlier->start[0] == '"' && strchr("=+", earlier->start[1]);
+    if (token_is(last, "=") && token_is(name + 1, ";"))
+        return token_is(before(flow, earlier), "&");
     return token_is(last, "&") &&
            (token_among(earlier, "( , =") ||
             (token_is(earlier, ")") && token_is(before(flow, earlier), "*")));
@@ -78,6 +80,31 @@ static const struct token *cast_of(const struct token *first, const struct token
     return at->kind == TOKEN_NAME && token_among(at - 1, "( < const volatile") ? at : NULL;
 }
 
+/* A function of the source may change each variable that it takes by reference. */
+static void note_call(struct flow *flow, const struct token *name)
+{
+    const struct function *callee = layout_find_function(flow->layout, name);
+    const struct token *argument = flow_name_end(name);
+    const struct token *parameter = callee ? flow_name_end(callee->name) : NULL;
+
+    if (!parameter || !token_is(parameter, "(") || !token_is(argument, "("))
+        return;
+    const struct token *arguments_end = skip(flow, argument) - 1;
+    const struct token *parameters_end = token_skip_brackets(parameter) - 1;
+
+    while (++argument < arguments_end && ++parameter < parameters_end && !flow->is_cut) {
+        const struct token *next = locals_item_end(flow, parameter, parameters_end);
+
+        if (argument->kind == TOKEN_NAME && token_among(argument + 1, ", )") &&
+            token_is(next - 2, "&") && !token_is(parameter, "const") &&
+            !token_is(next - 3, "const"))
+            flow_add(flow,
+                     (struct step){STEP_SET, .local = flow_find(flow, flow->scope, argument)});
+        argument = locals_item_end(flow, argument, arguments_end);
+        parameter = next;
+    }
+}
+
 static void note_name(struct flow *flow, const struct token *name)
 {
     const struct token *last = before(flow, name), *end = name + 1;
@@ -96,6 +123,8 @@ static void note_name(struct flow *flow, const struct token *name)
     if (local && !token_is(name + 1, "[") && !token_is(last, "*") &&
         (is_assignment(name + 1) || token_among(last, "++ --") || (!array && is_lent(flow, name))))
         flow_add(flow, (struct step){STEP_SET, .local = local});
+    if (token_among(name + 1, "( <"))
+        note_call(flow, name);
 }
 
 // NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it.
