@@ -12,10 +12,6 @@
 /* A cut of more than one register in this many nearly always spills. */
 #define DEEP_CUT_PART 5
 
-/* From here on, a block that has an SM to itself looks like a tiled matrix kernel's. */
-#define TILED_REGISTERS 128
-#define TILED_SHARED_BYTES (32 * KIB)
-
 static const char *const kinds[TIP_KIND_COUNT] = {[TIP_RUNS] = "runs",
                                                   [TIP_NEXT_BLOCK] = "next_block",
                                                   [TIP_BLOCK_SIZE] = "block_size",
@@ -110,9 +106,7 @@ static void add_cautions(const struct language *language, const struct launch *l
         bool applies;
         const char *code, *key;
     } rows[] = {
-        {result->blocks_per_sm == 1 && (launch->registers >= TILED_REGISTERS ||
-                                        result->allocation.shared_requested >= TILED_SHARED_BYTES),
-         "large_block", "caution.large_block"},
+        {advice_is_tiled(launch, result), "large_block", "caution.large_block"},
         {launch->spill_bytes > 0, "spills_already", "caution.spills_already"},
         {caps_registers, "spills", "caution.spills"},
         {result->blocks_per_sm > 0, "not_speed", "caution.not_speed"},

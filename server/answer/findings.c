@@ -2,6 +2,7 @@
 
 #include "answer/verdict.h"
 #include "base/json_text.h"
+#include "model/advice.h"
 #include "model/waves.h"
 
 #define MAX_FINDINGS 5
@@ -11,10 +12,6 @@
 #define MIN_IDLE_SMS 0.25
 #define MAX_LAST_WAVE_FILL 0.25
 #define MIN_IDLE_WAVES 0.15
-
-/* From here on, a block that has an SM to itself is a tiled matrix kernel's, and is meant to. */
-#define TILED_REGISTERS 128
-#define TILED_SHARED_BYTES (32 * KIB)
 
 struct launch_facts {
     const struct language *language;
@@ -61,9 +58,7 @@ static double find_last_wave(const struct launch_facts *facts, struct text *mess
 static double find_cliff(const struct launch_facts *facts, struct text *message)
 {
     const struct verdict *verdict = &facts->verdict;
-    bool is_tiled = verdict->result.blocks_per_sm == 1 &&
-                    (verdict->scenario.launch.registers >= TILED_REGISTERS ||
-                     verdict->result.allocation.shared_requested >= TILED_SHARED_BYTES);
+    bool is_tiled = advice_is_tiled(&verdict->scenario.launch, &verdict->result);
     struct text gain = {0};
 
     if (!verdict->is_near_cliff || is_tiled || facts->waves.count < 2)

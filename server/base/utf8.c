@@ -14,6 +14,11 @@ uint32_t utf8_next(const char **cursor)
     return size < 0 ? UTF8_INVALID : code;
 }
 
+size_t utf8_mark_size(const char *bytes, size_t size)
+{
+    return size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 uint32_t utf8_fold(uint32_t code)
 {
     ucs4_t parts[UC_DECOMPOSITION_MAX_LENGTH];

@@ -9,6 +9,9 @@
  * a step of one byte. The text must end with a NUL. */
 uint32_t utf8_next(const char **cursor);
 
+/* The size of the byte order mark that the bytes start with, or 0. */
+size_t utf8_mark_size(const char *bytes, size_t size);
+
 /* A space for any kind of space, and the usual form of a full-width character. */
 uint32_t utf8_fold(uint32_t code);
 

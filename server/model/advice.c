@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+#define TILED_REGISTERS 128
+#define TILED_SHARED_BYTES (32 * KIB)
+
 struct adviser {
     const struct gpu *gpu;
     const struct launch *launch;
@@ -164,6 +167,13 @@ static void put_cuts_last(struct advice *advice, int64_t registers)
         memmove(&advice->tips[safe + 1], &advice->tips[safe], (size_t)(i - safe) * sizeof tip);
         advice->tips[safe++] = tip;
     }
+}
+
+bool advice_is_tiled(const struct launch *launch, const struct occupancy *result)
+{
+    return result->blocks_per_sm == 1 &&
+           (launch->registers >= TILED_REGISTERS ||
+            result->allocation.shared_requested >= TILED_SHARED_BYTES);
 }
 
 void advice_of(const struct gpu *gpu, const struct launch *launch, const struct block_sizes *sizes,

@@ -22,6 +22,9 @@ struct advice {
     } tips[ADVICE_MAX_TIPS];
 };
 
+/* Whether the block looks like a tiled matrix kernel's, which is meant to have an SM to itself. */
+bool advice_is_tiled(const struct launch *launch, const struct occupancy *result);
+
 /* `sizes` is block_sizes_of the same launch. No two tips are the same launch. Those that cut
  * registers come last, and a kernel that spills already gets none of them. */
 void advice_of(const struct gpu *gpu, const struct launch *launch, const struct block_sizes *sizes,

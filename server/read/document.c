@@ -2,10 +2,10 @@
 
 #include "base/json_list.h"
 #include "base/task.h"
+#include "base/utf8.h"
 #include "read/activity.h"
 #include "read/kernel_json.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define KERNELS "\"kernels\""
 
 /* The devices come first, and take no more than this. */
@@ -13,7 +13,7 @@
 
 static size_t start_of(const char *bytes, size_t size)
 {
-    size_t start = size >= 3 && memcmp(bytes, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    size_t start = utf8_mark_size(bytes, size);
 
     while (start < size && bytes[start] && strchr(" \t\r\n", bytes[start]))
         start++;

@@ -10,7 +10,6 @@
 #define MAX_QUERY_NAMES 8
 #define MAX_JSON_DEPTH 32
 #define MAX_JSON_VALUES 500000
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static bool takes_rest(const char *pattern)
 {
@@ -112,9 +111,11 @@ static bool read_body(const struct http_route *route, struct http_call *call)
         return true;
     if (body->size == 0)
         return problem_set(&call->problem, 400, "invalid_json", PHRASE("problem.empty_body"));
-    if (text_starts_with(body->data, BYTE_ORDER_MARK)) {
-        body->size -= strlen(BYTE_ORDER_MARK);
-        memmove(body->data, body->data + strlen(BYTE_ORDER_MARK), body->size + 1);
+    size_t mark = utf8_mark_size(body->data, body->size);
+
+    if (mark) {
+        body->size -= mark;
+        memmove(body->data, body->data + mark, body->size + 1);
     }
     if (route->body == BODY_JSON_TEXT)
         return true;
