@@ -78,7 +78,14 @@ test('a link is the page, under the public URL', async (t) => {
 test('a link still opens with the punctuation that a forum adds to it', async (t) => {
   const daemon = await start(t);
   const { url } = (await daemon.api('shares', { body: { launch } })).body;
-  const cases = { '.': '', '/': '', ').': '', '。': '', '.md,': '.md' };
+  const cases = {
+    '.': '',
+    '/': '',
+    ').': '',
+    '。': '',
+    '.md,': '.md',
+    '/?lang=zh-CN': '?lang=zh-CN',
+  };
   for (const [typed, meant] of Object.entries(cases)) {
     const reply = await fetch(url + typed);
     assert.deepEqual([reply.status, reply.url], [200, url + meant]);

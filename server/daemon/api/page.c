@@ -96,7 +96,9 @@ static bool redirect_to_bare_link(struct http_call *call)
             return false;
     if (!is_folder && (size == 0 || !name[size]))
         return false;
-    http_reply_header(call, "Location", "%s/%.*s", is_folder ? ".." : ".", (int)size, name);
+    http_reply_header(call, "Location", "%s/%.*s%s%s", is_folder ? ".." : ".", (int)size, name,
+                      call->names_language ? "?lang=" : "",
+                      call->names_language ? language_tag(call->language) : "");
     call->reply.status = 302;
     call->reply.content_type = "text/plain; charset=utf-8";
     return true;

@@ -134,12 +134,13 @@ static bool read_query(struct MHD_Connection *connection, struct http_call *call
     return call->problem.status == 0;
 }
 
-static const struct language *language_of(struct MHD_Connection *connection)
+static const struct language *language_of(struct MHD_Connection *connection, bool *is_in_query)
 {
     const char *asked = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "lang");
     const char *accepted = header(connection, MHD_HTTP_HEADER_ACCEPT_LANGUAGE);
     const struct language *language = asked ? language_find(asked) : NULL;
 
+    *is_in_query = language != NULL;
     if (!language && accepted)
         language = language_find(accepted);
     return language ? language : language_english();
@@ -190,7 +191,7 @@ static bool admit(const struct http_settings *settings, struct MHD_Connection *c
     call->context = settings->context;
     call->path = path;
     read_charset(type, call);
-    call->language = call->problem.language = language_of(connection);
+    call->language = call->problem.language = language_of(connection, &call->names_language);
     if (!identify(settings, connection, call) ||
         !guard_site(settings, host, header(connection, MHD_HTTP_HEADER_ORIGIN), &call->problem))
         return false;

@@ -27,6 +27,7 @@ struct http_reply {
 struct http_call {
     void *context; /* from http_settings */
     const struct language *language;
+    bool names_language;            /* in its query */
     const struct http_route *route; /* NULL if none matches */
     const char *path;
     char address[64]; /* the client's */
