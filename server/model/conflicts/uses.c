@@ -20,7 +20,7 @@ static void add_uses(struct uses *uses, struct flow *flow, const struct layout_k
 
 void uses_find(struct uses *uses, struct flow *flow, const struct layout_kernel *kernel)
 {
-    const struct function *functions = flow->layout->outline->functions, *last = NULL;
+    const struct function *functions = flow->layout->outline->functions, *last = functions;
 
     if (kernel->count)
         add_uses(uses, flow, kernel, &kernel->body);

@@ -95,6 +95,17 @@ static bool read_gnu_attribute(struct parser *parser, int64_t *alignment)
     return expect(parser, ")");
 }
 
+static bool opens_attribute(const struct token *at)
+{
+    return token_is(at, "[") && token_is(at + 1, "[");
+}
+
+static bool read_standard_attribute(struct parser *parser)
+{
+    parser->reader.at += 2;
+    return expect(parser, "maybe_unused") && expect(parser, "]") && expect(parser, "]");
+}
+
 static bool read_attributes(struct parser *parser, int64_t *alignment)
 {
     for (bool ok = true; ok;) {
@@ -103,9 +114,8 @@ static bool read_attributes(struct parser *parser, int64_t *alignment)
         else if (accept(parser, "__attribute__"))
             ok =
                 expect(parser, "(") && read_gnu_attribute(parser, alignment) && expect(parser, ")");
-        else if (token_is(parser->reader.at, "[") && token_is(parser->reader.at + 1, "["))
-            ok = expect(parser, "[") && expect(parser, "[") && expect(parser, "maybe_unused") &&
-                 expect(parser, "]") && expect(parser, "]");
+        else if (opens_attribute(parser->reader.at))
+            ok = read_standard_attribute(parser);
         else
             return true;
     }
@@ -154,8 +164,7 @@ static int64_t void_size(struct parser *parser, const struct token *at)
 static bool read_dims(struct parser *parser, struct declaration *out)
 {
     out->bytes = out->element.size;
-    while (token_is(parser->reader.at, "[") && !token_is(parser->reader.at + 1, "[") &&
-           accept(parser, "[")) {
+    while (!opens_attribute(parser->reader.at) && accept(parser, "[")) {
         const struct token *first = parser->reader.at;
 
         if (out->dim_count == DECLARATION_MAX_DIMS)
