@@ -99,3 +99,33 @@ pageTest(
     await padding.getByText('tile[x][k]').first().waitFor();
   },
 );
+
+pageTest(
+  'a pasted kernel brings its own widths and loops, and its fix is copied',
+  async ({ page, open }) => {
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await open('?view=shared');
+    await sees(page, 'Pad tile');
+    await box(page, 'Source').fill(`
+      __global__ void first() { __shared__ int tile[32]; tile[threadIdx.x] = 0; }
+      __global__ void second() { __shared__ float tile[32][32];
+        for (int i = 1; i < 9; i++) *(float4 *)&tile[threadIdx.x * i % 32][0] = v; }`);
+    await page.getByRole('checkbox', { name: 'tile[threadIdx.x]' }).waitFor();
+    assert.equal(await box(page, 'Block shape').inputValue(), '');
+    await page.getByRole('combobox', { name: /^Kernel/ }).selectOption('second');
+    await page.getByRole('checkbox', { name: '% 32][0]' }).click();
+    await sees(page, '8-way bank conflict');
+    await sees(page, 'one warp of 32 threads');
+    assert.equal(await page.getByRole('combobox', { name: 'Width of' }).inputValue(), 'float4');
+
+    // Rows that are eight apart share their banks under every aligned padding.
+    const padding = page.locator('.fix', { hasText: 'Pad tile' });
+    await box(page, /^i$/).fill('8');
+    await padding.waitFor({ state: 'detached' });
+    await sees(page, '4-way bank conflict');
+    await box(page, /^i$/).fill('1');
+    await padding.getByRole('button', { name: 'Copy' }).first().click();
+    await sees(page, 'Copied.');
+    assert.match(await page.evaluate('navigator.clipboard.readText()'), /tile\[32\]\[32 \+ 4\]/);
+  },
+);
