@@ -1,5 +1,6 @@
 /* The bank conflicts of a kernel's accesses, and a fix of each kind for each array. */
 #include "answer/conflicts_access.h"
+#include "answer/conflicts_cautions.h"
 #include "answer/conflicts_code.h"
 #include "answer/conflicts_uses.h"
 #include "base/fields.h"
@@ -18,6 +19,7 @@ static const struct {
 /* The accesses of the array that this access uses; none unless it is the first of them. */
 static struct cure_case case_of(const struct study *study, size_t access)
 {
+    const struct uses *uses = &study->tracer.uses;
     struct cure_case problem = {study->accesses[access].trace.array,
                                 .banks = study->tracer.block.banks};
 
@@ -27,7 +29,11 @@ static struct cure_case case_of(const struct study *study, size_t access)
         if (i < access)
             break;
         problem.traces[problem.count++] = &study->accesses[i].trace;
+        problem.width = (int)max_of(problem.width, study->accesses[i].trace.width);
     }
+    for (const struct use *use = uses->items; use < uses->items + uses->count; use++)
+        if (use->array == problem.array)
+            problem.width = (int)max_of(problem.width, use->purpose.width);
     return problem;
 }
 
@@ -86,12 +92,7 @@ static void describe_fix(const struct language *language, const struct study *st
                              : is_known   ? "conflicts.cured"
                                           : "conflicts.partly"),
                       &message);
-    if (after->array->is_dynamic)
-        language_say_next(language,
-                          SENTENCE(after->array->is_view ? "conflicts.view" : "conflicts.extern",
-                                   NUMBER("n", cure->elements), TEXT("array", name)),
-                          &message);
-    conflicts_say_unlisted(language, study, after->array, cure, &message);
+    conflicts_caution_fix(language, study, after, cure, &message);
     json_object_update_new(
         fix, json_pack("{s:s, s:s, s:I, s:b, s:o}", "kind", kinds[kind].name, "array", name,
                        "extra_bytes", (json_int_t)cure->extra_bytes, "complete",

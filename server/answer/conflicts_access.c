@@ -1,6 +1,8 @@
 #include "answer/conflicts_access.h"
 
 #include "answer/banks.h"
+#include "answer/conflicts_cautions.h"
+#include "answer/conflicts_uses.h"
 #include "answer/layout_code.h"
 #include "base/json_text.h"
 
@@ -25,9 +27,20 @@ static json_t *probe_to_json(const struct studied_access *studied, const struct 
                                           : json_sprintf("b%d", studied->trace.width));
 }
 
-static json_t *say_service(const struct language *language, const struct trace *trace,
-                           const struct access *access, const struct warp_service *worst)
+/* Whether a thread takes the next element in its next turn. */
+static bool runs_on(const struct trace *trace)
 {
+    const struct traced_warp *warps = trace->warps;
+
+    return trace->count > 1 && trace->width < 16 && warps[0].number == warps[1].number &&
+           warps[1].offsets[0] - warps[0].offsets[0] == trace->width;
+}
+
+static json_t *say_service(const struct language *language, const struct study *study,
+                           const struct studied_access *studied, const struct access *access,
+                           const struct warp_service *worst)
+{
+    const struct trace *trace = &studied->trace;
     int load_passes = trace->matrices ? worst->passes : banks_load_passes(access, worst->warp);
     struct text message = {0};
 
@@ -40,12 +53,18 @@ static json_t *say_service(const struct language *language, const struct trace *
                           &message);
     if (trace->is_shortened)
         language_say_next(language, PHRASE("conflicts.shortened"), &message);
+    if (worst->ways > 1 && trace->form.member)
+        language_say_next(language, PHRASE("conflicts.member"), &message);
+    else if (worst->ways > 1 && runs_on(trace))
+        language_say_next(language, PHRASE("conflicts.merged"), &message);
+    conflicts_caution_access(language, study, studied, &message);
     return json_text_take_string(&message);
 }
 
-static json_t *worst_warp_to_json(const struct language *language, const struct pattern *block,
+static json_t *worst_warp_to_json(const struct language *language, const struct study *study,
                                   const struct studied_access *studied)
 {
+    const struct pattern *block = &study->tracer.block;
     const struct trace *trace = &studied->trace;
     const struct traced_warp *warp = trace->warps;
     struct access access = {block->banks, trace->width};
@@ -62,7 +81,7 @@ static json_t *worst_warp_to_json(const struct language *language, const struct 
     serve(trace, warp, &access);
     return json_pack("{s:i, s:i, s:i, s:o, s:o, s:o}", "ways", worst.ways, "passes", worst.passes,
                      "ideal_passes", worst.ideal_passes, "message",
-                     say_service(language, trace, &access, &worst), "lanes",
+                     say_service(language, study, studied, &access, &worst), "lanes",
                      banks_lanes_to_json(block, &access, &worst, warp->active), "probe",
                      probe_to_json(studied, warp));
 }
@@ -80,6 +99,22 @@ static json_t *unjudged_to_json(const struct language *language, const struct tr
         "lanes", "probe");
 }
 
+static json_t *width_to_json(const struct studied_access *access)
+{
+    const struct trace *trace = &access->trace;
+    struct text text = {0};
+
+    if (access->as)
+        return json_string(access->as);
+    if (trace->form.cast.start && trace->form.bytes)
+        conflicts_spell(trace->form.cast, &text);
+    else if (trace->form.member)
+        text_add_format(&text, "b%d", trace->width);
+    else
+        return layout_code_type(&trace->array->declared);
+    return json_text_take_string(&text);
+}
+
 json_t *conflicts_access_to_json(const struct language *language, const struct study *study,
                                  const struct studied_access *access)
 {
@@ -93,14 +128,13 @@ json_t *conflicts_access_to_json(const struct language *language, const struct s
         [TRACE_UNREACHED] = {"unreached", "conflicts.unreached"},
     };
     const struct trace *trace = &access->trace;
-    json_t *json = json_pack(
-        "{s:s, s:o, s:s, s:i, s:i}", "at", access->at, "as",
-        access->as ? json_string(access->as) : layout_code_type(&trace->array->declared), "status",
-        statuses[trace->status].name, "bytes", trace->width, "banks", study->tracer.block.banks);
+    json_t *json = json_pack("{s:s, s:o, s:s, s:i, s:i}", "at", access->at, "as",
+                             width_to_json(access), "status", statuses[trace->status].name, "bytes",
+                             trace->width, "banks", study->tracer.block.banks);
 
     json_object_update_new(json,
                            trace->status == TRACE_KNOWN
-                               ? worst_warp_to_json(language, &study->tracer.block, access)
+                               ? worst_warp_to_json(language, study, access)
                                : unjudged_to_json(language, trace, statuses[trace->status].key));
     return json;
 }

@@ -1,128 +1,10 @@
 #include "answer/conflicts_code.h"
 
+#include "answer/conflicts_rewrite.h"
 #include "answer/layout_code.h"
 #include "base/json_text.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
-/* What stands between each pair of brackets after a name. */
-struct subscripts {
-    struct token items[DECLARATION_MAX_DIMS];
-    int count;
-};
-
-/* Comments at either end of a subscript are left out. */
-static struct subscripts subscripts_of(const char *text)
-{
-    struct subscripts found = {0};
-    struct tokens tokens = {0};
-    struct remark error;
-
-    if (lexer_read(text, &tokens, &error) && tokens.count > 2) {
-        const struct token *at = tokens.items + token_is(tokens.items, "&") + 1;
-
-        while (token_is(at, "[") && found.count < DECLARATION_MAX_DIMS) {
-            const struct token *close = token_skip_brackets(at) - 1;
-
-            if (!token_is(close, "]"))
-                break;
-            found.items[found.count++] =
-                (struct token){at + 2 == close ? at[1].kind : TOKEN_OTHER, at[1].start,
-                               (int)max_of(0, close[-1].start + close[-1].size - at[1].start)};
-            at = close + 1;
-        }
-    }
-    free(tokens.items);
-    return found;
-}
-
-static void add_operand(const struct subscripts *subscripts, int i, struct text *out)
-{
-    const struct token *item = &subscripts->items[i];
-
-    if (i >= subscripts->count)
-        text_add(out, "0");
-    else
-        text_add_format(out, item->kind == TOKEN_OTHER ? "(%.*s)" : "%.*s", item->size,
-                        item->start);
-}
-
-/* The number that the first `count` subscripts make together. */
-static void add_flat(const struct declaration *array, const struct subscripts *subscripts,
-                     int count, struct text *out)
-{
-    for (int i = 1; i < count; i++)
-        text_add(out, "(");
-    add_operand(subscripts, 0, out);
-    for (int i = 1; i < count; i++) {
-        text_add_format(out, " * %" PRId64 " + ", array->dims[i]);
-        add_operand(subscripts, i, out);
-        text_add(out, ")");
-    }
-}
-
-/* Where the swizzle only XORs bits of the row into the column, it is written so. */
-static bool add_column_swizzle(const struct declaration *array, const struct subscripts *subscripts,
-                               const struct cure *cure, struct text *out)
-{
-    int last = array->dim_count - 1;
-    int64_t row = array->dims[last];
-
-    if (last == 0 || (row & (row - 1)) || 1 << (cure->base + cure->bits) > row ||
-        1LL << (cure->base + cure->shift) < row)
-        return false;
-    for (int i = 0; i <= last; i++) {
-        text_add(out, "[");
-        add_operand(subscripts, i, out);
-        text_add(out, i < last ? "]" : " ^ (");
-    }
-    int64_t divisor = (1LL << (cure->base + cure->shift)) / row;
-
-    add_flat(array, subscripts, last, out);
-    if (divisor > 1)
-        text_add_format(out, " / %" PRId64, divisor);
-    text_add_format(out, " %% %d", 1 << cure->bits);
-    if (cure->base)
-        text_add_format(out, " * %d", 1 << cure->base);
-    text_add(out, ")]");
-    return true;
-}
-
-static void add_swizzle(const struct declaration *array, const char *flat, const struct cure *cure,
-                        struct text *out)
-{
-    for (int i = 0; i < array->dim_count; i++) {
-        int64_t stride = 1;
-
-        for (int inner = i + 1; inner < array->dim_count; inner++)
-            stride *= array->dims[inner];
-        text_add_format(out, "[(%s ^ ((%s >> %d) & %d))", flat, flat, cure->shift,
-                        ((1 << cure->bits) - 1) << cure->base);
-        if (stride > 1)
-            text_add_format(out, " / %" PRId64, stride);
-        if (i > 0)
-            text_add_format(out, " %% %" PRId64, array->dims[i]);
-        text_add(out, "]");
-    }
-}
-
-static json_t *cured_access(const struct declaration *array, const char *at,
-                            const struct cure *cure)
-{
-    struct subscripts subscripts = subscripts_of(at);
-    struct text out = {0}, flat = {0};
-
-    add_flat(array, &subscripts, array->dim_count, &flat);
-    text_add_format(&out, "%.*s", array->name->size, array->name->start);
-    if (cure->padding)
-        text_add_format(&out, "[%s + %s / %" PRId64 " * %" PRId64 "]", text_string(&flat),
-                        text_string(&flat), cure->row, cure->padding);
-    else if (!add_column_swizzle(array, &subscripts, cure, &out))
-        add_swizzle(array, text_string(&flat), cure, &out);
-    text_free(&flat);
-    return json_text_take_string(&out);
-}
 
 /* Lengthens the last dimension, in the request's source and as a line of code. */
 static bool pad_declaration(const struct study *study, const struct variable *variable,
@@ -142,15 +24,19 @@ static bool pad_declaration(const struct study *study, const struct variable *va
 
     if (is_written) {
         const struct token *last = &dims.items[dims.count - 1];
+        int64_t alignment = max_of(array->alignment, cure->alignment);
         json_t *type = layout_code_type(array);
 
         text_add_bytes(&padded, old.data, last->start - old.data);
-        add_operand(&dims, dims.count - 1, &padded);
+        subscripts_add(&dims, dims.count - 1, &padded);
         text_add_format(&padded, " + %" PRId64,
                         dims.count > 1 ? cure->padding : cure->extra_bytes / array->element.size);
-        text_add_format(code, "%s__shared__ __align__(%" PRId64 ") %s %s];\n",
-                        variable->is_dynamic ? "extern " : "",
-                        max_of(array->alignment, cure->alignment),
+        text_add_format(code, "%s__shared__ ", variable->is_dynamic ? "extern " : "");
+        /* The type's own alignment goes unsaid, since a template's other types may need more. */
+        if (alignment > array->element.alignment)
+            text_add_format(code, "__align__(%" PRId64 ") ", alignment);
+        text_add_format(code, "%s%s %s];\n",
+                        array->is_volatile && !array->pointers ? "volatile " : "",
                         type ? json_string_value(type) : "", text_string(&padded));
         json_object_set_new(request, "source",
                             json_sprintf("%.*s%s%s", (int)place, study->source,
@@ -193,51 +79,49 @@ static void add_index_function(const struct declaration *array, const struct cur
                         ((1 << cure->bits) - 1) << cure->base);
 }
 
-/* An array of one dimension is indexed through the function, which is far shorter to read. */
-static void add_comment(const struct declaration *array, const char *before, const json_t *after,
-                        struct text *code)
+/* Puts the rewritten access into the request, and into the code as a comment. */
+static bool move_access(const struct studied_access *access, const struct cure *cure,
+                        json_t *requested, struct text *code)
 {
-    struct subscripts subscripts = subscripts_of(before);
-    const struct token *name = array->name, *index = subscripts.items;
+    struct text at = {0}, shown = {0};
     size_t start = code->size;
+    bool ok = rewrite_access(access, cure, &at, &shown);
 
-    text_add_format(code, "// %s  ->  ", before);
-    if (array->dim_count == 1 && subscripts.count == 1)
-        text_add_format(code, "%.*s[%.*s_index(%.*s)]", name->size, name->start, name->size,
-                        name->start, index->size, index->start);
-    else
-        text_add(code, after ? json_string_value(after) : "");
+    text_add_format(code, "// %s  ->  %s", access->at, text_string(&shown));
     for (size_t i = start; i < code->size; i++)
         if ((unsigned char)code->data[i] < ' ')
             code->data[i] = ' ';
     text_add(code, "\n");
+    json_object_update_new(requested,
+                           json_pack("{s:o, s:s}", "at", json_text_take_string(&at), "replaces",
+                                     access->replaces ? access->replaces : access->at));
+    text_free(&shown);
+    return ok;
 }
 
 json_t *conflicts_code(const struct study *study, const json_t *input, const struct variable *array,
                        const struct cure *cure)
 {
     const struct declaration *declared = &array->declared;
-    bool moves_index = cure->bits || declared->dim_count == 1;
     bool grows = cure->padding && !(array->is_dynamic && declared->dim_count == 1);
     json_t *request = json_deep_copy(input);
     struct text code = {0};
+    bool ok = !grows || pad_declaration(study, array, cure, request, &code);
 
-    if (grows && !pad_declaration(study, array, cure, request, &code)) {
-        json_decref(request);
-        return NULL;
-    }
-    if (moves_index)
-        add_index_function(declared, cure, &code);
-    for (size_t i = 0; moves_index && i < study->count; i++) {
-        if (study->accesses[i].trace.array != array)
-            continue;
+    for (size_t i = 0, moved = 0; ok && i < study->count; i++) {
         const struct studied_access *access = &study->accesses[i];
-        json_t *at = cured_access(declared, access->at, cure);
 
-        add_comment(declared, access->at, at, &code);
-        json_object_update_new(json_array_get(json_object_get(request, "accesses"), i),
-                               json_pack("{s:o, s:s}", "at", at, "replaces",
-                                         access->replaces ? access->replaces : access->at));
+        if (access->trace.array != array || !rewrite_is_needed(&access->trace, cure))
+            continue;
+        if (!moved++)
+            add_index_function(declared, cure, &code);
+        ok = move_access(access, cure, json_array_get(json_object_get(request, "accesses"), i),
+                         &code);
+    }
+    if (!ok) {
+        json_decref(request);
+        text_free(&code);
+        return NULL;
     }
     return json_pack("{s:o, s:o, s:o}", "code", json_text_take_string(&code), "cute",
                      cute_form(declared, cure), "request", request);

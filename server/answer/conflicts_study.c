@@ -1,5 +1,6 @@
 #include "answer/conflicts_study.h"
 
+#include "answer/conflicts_locate.h"
 #include "answer/layout.h"
 #include "base/fields.h"
 #include "base/task.h"
@@ -64,30 +65,27 @@ static bool read_ranges(const json_t *input, struct study *study, struct problem
     return true;
 }
 
-/* A name, then nothing but subscripts, with nothing that would disturb the source before it. */
-static bool is_subscripted(const char *text)
+/* One expression, with nothing that would disturb the source before it or the accesses after. */
+static bool is_expression(const char *text)
 {
     struct tokens tokens = {0};
     struct remark error;
-    bool ok = !strpbrk(text, "#;\\") && lexer_read(text, &tokens, &error);
+    bool ok = !strpbrk(text, "#;\\") && lexer_read(text, &tokens, &error) && tokens.count > 1;
+    int depth = 0;
 
-    if (ok) {
-        const struct token *at = tokens.items + token_is(tokens.items, "&");
-
-        ok = at->kind == TOKEN_NAME && token_is(at + 1, "[");
-        for (at += ok; token_is(at, "[");)
-            at = token_skip_brackets(at);
-        ok = ok && at->kind == TOKEN_END && token_is(at - 1, "]");
+    for (size_t i = 0; ok && i < tokens.count; i++) {
+        depth += token_among(&tokens.items[i], "( [") - token_among(&tokens.items[i], ") ]");
+        ok = depth >= 0 && !token_among(&tokens.items[i], "{ } __shared__ " MARK);
     }
     free(tokens.items);
-    return ok;
+    return ok && !depth;
 }
 
 /* Puts the text after the source, behind a mark. */
-static bool add_subscripted(const json_t *item, const char *field, const char *text,
-                            struct study *study, struct problem *problem)
+static bool add_marked(const json_t *item, const char *field, const char *text, struct study *study,
+                       struct problem *problem)
 {
-    if (!is_subscripted(text))
+    if (!is_expression(text))
         return problem_invalid(problem, field, fields_get(item, field),
                                PHRASE("conflicts.expected_at"));
     text_add_format(&study->text, MARK " %s\n;\n", text);
@@ -115,9 +113,8 @@ static bool read_accesses(const json_t *list, struct study *study, struct proble
             return false;
         if (!access->at)
             return problem_missing(problem, "at", PHRASE("conflicts.expected_at"));
-        if (!add_subscripted(item, "at", access->at, study, problem) ||
-            (access->replaces &&
-             !add_subscripted(item, "replaces", access->replaces, study, problem)))
+        if (!add_marked(item, "at", access->at, study, problem) ||
+            (access->replaces && !add_marked(item, "replaces", access->replaces, study, problem)))
             return false;
     }
     return !study->text.failed;
@@ -149,55 +146,6 @@ static bool read_input(const struct question *question, struct study *study)
            read_accesses(fields_get(input, "accesses"), study, problem);
 }
 
-static bool is_named(const struct layout_kernel *kernel, const char *name)
-{
-    return !name || (kernel->body.name && token_is(kernel->body.name, name));
-}
-
-/* Of several arrays with the name, the one that the access is written on, or else the first. */
-static const struct variable *
-array_in(const struct tracer *tracer, const struct layout_kernel *kernel, const struct trace *trace)
-{
-    const struct uses *uses = &tracer->uses;
-    const struct flow *flow = &tracer->flow;
-
-    for (const struct use *use = uses->items; use < uses->items + uses->count; use++)
-        if (use->kernel == kernel && token_equals(use->start, trace->at) &&
-            uses_match(use->start, use->end, trace->written, trace->written_end))
-            return use->array;
-    for (const struct variable *at = kernel->variables; at < kernel->variables + kernel->count;
-         at++)
-        if (at->declared.dim_count && at->declared.bytes &&
-            token_equals(at->declared.name, trace->at))
-            return at;
-    for (const struct view *view = flow->views; view < flow->views + flow->view_count; view++)
-        if (view->kernel == kernel && token_equals(view->variable.declared.name, trace->at))
-            return &view->variable;
-    return NULL;
-}
-
-static bool find_array(const struct study *study, struct trace *trace, struct problem *problem)
-{
-    char name[TOKEN_TEXT_BYTES];
-
-    token_copy(trace->at, name);
-    for (size_t k = 0; k < study->layout->kernel_count && !(trace->array && study->kernel); k++) {
-        const struct layout_kernel *kernel = &study->layout->kernels[k];
-        const struct variable *array =
-            is_named(kernel, study->kernel) ? array_in(&study->tracer, kernel, trace) : NULL;
-
-        if (array && trace->array)
-            return problem_in_field(
-                problem, "kernel", "missing_field",
-                SENTENCE("conflicts.which_kernel", TEXT("name", EXCERPT(name))));
-        trace->kernel = array ? kernel : trace->kernel;
-        trace->array = array ? array : trace->array;
-    }
-    return trace->array ||
-           problem_in_field(problem, "at", "invalid_field",
-                            SENTENCE("conflicts.no_array", TEXT("name", EXCERPT(name))));
-}
-
 /* 0 unless the text is a type. */
 static int64_t size_of_type(const struct study *study, const struct trace *trace, const char *text)
 {
@@ -220,8 +168,10 @@ static bool read_width(const struct study *study, struct studied_access *access,
                        struct problem *problem)
 {
     struct trace *trace = &access->trace;
-    int64_t width =
-        access->as ? size_of_type(study, trace, access->as) : trace->array->declared.element.size;
+    const struct form *form = &trace->form;
+    int64_t width = access->as    ? size_of_type(study, trace, access->as)
+                    : form->bytes ? form->bytes
+                                  : trace->array->declared.element.size;
 
     for (size_t i = 0; access->as && i < COUNT_OF(instructions); i++)
         if (strcmp(access->as, instructions[i].name) == 0) {
@@ -279,20 +229,15 @@ static const struct token *next_mark(const struct token *at)
     return at;
 }
 
-/* Gives the name and subscripts behind a mark. The source's macros may have turned them into
- * something else. */
-static bool read_marked(struct study *study, const struct token *mark, const struct token **start,
-                        const struct token **end, struct problem *problem)
+/* What stands behind the next mark. A macro that the source leaves open may have swallowed it. */
+static struct span next_marked(const struct token *at)
 {
-    *start = mark + (mark->kind != TOKEN_END);
-    *end = *start += token_is(*start, "&");
-    for (*end += (*start)->kind == TOKEN_NAME; token_is(*end, "[");)
-        *end = token_skip_brackets(*end);
-    if (*end > *start && token_is(*end, ";"))
-        return true;
-    remark_set(&study->tracer.error,
-               (*end)->kind == TOKEN_END ? &REMARK_UNFINISHED : &REMARK_UNEXPECTED, *end);
-    return refuse_traced(study, mark, problem);
+    struct span span = {next_mark(at)};
+
+    span.start += span.start->kind != TOKEN_END;
+    for (span.end = span.start; span.end->kind != TOKEN_END && !token_is(span.end, ";");)
+        span.end++;
+    return span;
 }
 
 static void find_uses(struct study *study, const struct token *source_end)
@@ -304,7 +249,7 @@ static void find_uses(struct study *study, const struct token *source_end)
         struct function *body = &study->layout->kernels[i].body;
 
         body->end = body->end < source_end ? body->end : source_end;
-        if (is_named(&study->layout->kernels[i], study->kernel))
+        if (study_is_about(study, &study->layout->kernels[i]))
             uses_find(&tracer->uses, &tracer->flow, &study->layout->kernels[i]);
     }
     study->reading_work = tracer->flow.work + (int64_t)study->text.size;
@@ -318,22 +263,17 @@ static bool trace_accesses(struct study *study, uint32_t wanted, struct problem 
     for (size_t i = 0; i < study->count; i++) {
         struct studied_access *access = &study->accesses[i];
         struct trace *trace = &access->trace;
-        const struct token *mark = next_mark(next);
+        struct span text = next_marked(next);
+        struct span written = access->replaces ? next_marked(text.end) : text;
 
-        if (!read_marked(study, mark, &trace->at, &trace->end, problem))
-            return false;
-        trace->written = trace->at;
-        trace->written_end = trace->end;
-        if (access->replaces && !read_marked(study, next_mark(trace->end), &trace->written,
-                                             &trace->written_end, problem))
-            return false;
-        next = trace->written_end;
+        next = written.end;
         if (!(wanted >> i & 1))
             continue;
-        if (!find_array(study, trace, problem) || !read_width(study, access, problem))
+        if (!conflicts_locate(study, access, text, written, problem) ||
+            !read_width(study, access, problem))
             return false;
         if (!tracer_run(&study->tracer, trace))
-            return refuse_traced(study, mark, problem);
+            return refuse_traced(study, text.start - 1, problem);
     }
     return !study->tracer.needed.count || refuse_needed(&study->tracer.needed, problem);
 }
@@ -349,7 +289,7 @@ static bool read_source(const struct question *question, struct study *study)
     bool has_kernel = !study->kernel;
 
     for (size_t i = 0; i < study->layout->kernel_count; i++)
-        has_kernel |= is_named(&study->layout->kernels[i], study->kernel);
+        has_kernel |= study_is_about(study, &study->layout->kernels[i]);
     return has_kernel ||
            problem_invalid(question->problem, "kernel", fields_get(question->input, "kernel"),
                            PHRASE("conflicts.expected_kernel"));

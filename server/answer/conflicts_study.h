@@ -27,6 +27,17 @@ struct study {
     int64_t reading_work; /* before any access was traced */
 };
 
+static inline bool study_is_about(const struct study *study, const struct layout_kernel *kernel)
+{
+    return !study->kernel || (kernel->body.name && token_is(kernel->body.name, study->kernel));
+}
+
+/* Whether the use is one of the places at which the access was traced. */
+static inline bool study_is_at(const struct studied_access *access, const struct use *use)
+{
+    return use->array == access->trace.array && span_equals(use->form.key, access->trace.written);
+}
+
 /* Traces only the accesses whose bits are set. NULL if the problem was set or memory ran out. */
 struct study *study_read(const struct question *question, uint32_t accesses);
 void study_free(struct study *study);

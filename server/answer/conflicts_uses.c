@@ -2,54 +2,77 @@
 
 #include "base/json_text.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 
 #define MAX_SUBSCRIPTS 1000
 #define MAX_SUBSCRIPT_TOKENS 100
-#define MAX_LINES 8
 
 static bool is_operand(const struct token *token)
 {
     return token->kind != TOKEN_OTHER || token_among(token, ") ]");
 }
 
-static bool is_joined(const struct token *at)
+/* Whether the token closes the type of a cast to a pointer or a reference. */
+static bool closes_cast(const struct token *first, const struct token *at)
 {
-    return token_among(at, "[ ] ) ,") || token_among(at - 1, "[ ( ~ !") ||
-           (token_among(at, "( ++ --") && at[-1].kind == TOKEN_NAME) ||
-           (token_is(at, ">") && token_is(at - 1, "-")) ||
-           (token_among(at - 1, "- ++ --") && at->kind != TOKEN_OTHER && !is_operand(at - 2));
+    return at > first && token_among(at, ") >") && token_among(at - 1, "* &");
 }
 
-/* NULL if there are no subscripts or very long ones, or a member follows, whose place is unknown.
- */
-static json_t *subscript_text(const struct use *use)
+static bool is_joined(const struct token *first, const struct token *at)
 {
+    const struct token *last = at - 1;
+    bool follows_sign = token_among(last, "- ++ -- * &") &&
+                        (last == first || !is_operand(last - 1) || closes_cast(first, last - 1));
+
+    return token_among(at, "[ ] ) ,") || at->start[0] == '.' || token_among(last, "[ ( ~ !") ||
+           token_among(last - (last > first && token_is(last, "<")),
+                       "reinterpret_cast static_cast") ||
+           closes_cast(first, at) || closes_cast(first, last) ||
+           (token_among(at, "( ++ --") && last->kind == TOKEN_NAME) ||
+           (token_is(at, ">") && token_is(last, "-")) ||
+           (follows_sign && (at->kind != TOKEN_OTHER || token_is(at, "(")));
+}
+
+void conflicts_spell(struct span span, struct text *out)
+{
+    for (const struct token *at = span.start; at < span.end; at++)
+        text_add_format(out, "%s%.*s", at == span.start || is_joined(span.start, at) ? "" : " ",
+                        (int)min_of(at->size, STUDY_MAX_AT_CHARACTERS), at->start);
+}
+
+json_t *conflicts_width_to_json(const struct use *use)
+{
+    struct span type = use->form.cast;
     struct text text = {0};
 
-    if (!token_is(use->end - 1, "]") || token_is(use->end, ".") ||
-        use->end - use->start > MAX_SUBSCRIPT_TOKENS)
-        return NULL;
-    for (const struct token *at = use->start; at < use->end; at++)
-        text_add_format(&text, "%s%.*s", at == use->start || is_joined(at) ? "" : " ",
-                        (int)min_of(at->size, STUDY_MAX_AT_CHARACTERS), at->start);
-    if (text.size < STUDY_MAX_AT_CHARACTERS && !strpbrk(text_string(&text), "#;\\"))
-        return json_text_take_string(&text);
-    text_free(&text);
-    return NULL;
+    if (use->purpose.instruction)
+        return json_string(use->purpose.instruction);
+    if (!type.start || !use->purpose.width ||
+        use->purpose.width == use->array->declared.element.size)
+        return json_null();
+    while (token_accept(&type.start, "const volatile typename struct"))
+        continue;
+    while (token_among(type.end - 1, "const volatile"))
+        type.end--;
+    conflicts_spell(type, &text);
+    return json_text_take_string(&text);
 }
 
-/* The type that the use is cast to, if an access can have its width. */
-static json_t *cast_text(const struct study *study, const struct use *use)
+/* NULL for one that a request could not hold. */
+static json_t *subscript_to_json(const struct use *use)
 {
-    const struct token *at = use->cast;
-    struct c_type type = {0};
+    const struct token *kernel = use->kernel->body.name;
+    struct text text = {0};
 
-    if (at && !c_type_read(&at, &type))
-        type = layout_find_type(study->layout, use->function, &(struct need){at, 1});
-    return type.size != use->array->declared.element.size && banks_is_width(type.size)
-               ? json_stringn(use->cast->start, use->cast->size)
-               : json_null();
+    if (!use->purpose.is_access || use->form.key.end - use->form.key.start > MAX_SUBSCRIPT_TOKENS)
+        return NULL;
+    conflicts_spell(use->form.key, &text);
+    if (text.size < STUDY_MAX_AT_CHARACTERS && !strpbrk(text_string(&text), "#;\\{}"))
+        return json_pack("{s:o, s:o, s:o?}", "at", json_text_take_string(&text), "as",
+                         conflicts_width_to_json(use), "kernel",
+                         kernel ? json_stringn(kernel->start, kernel->size) : NULL);
+    text_free(&text);
+    return NULL;
 }
 
 json_t *conflicts_subscripts_to_json(const struct study *study)
@@ -57,72 +80,19 @@ json_t *conflicts_subscripts_to_json(const struct study *study)
     const struct uses *uses = &study->tracer.uses;
     json_t *list = json_array(), *seen = json_object();
 
-    for (const struct use *use = uses->items; use < uses->items + uses->count; use++) {
-        const struct token *kernel = use->kernel->body.name;
+    for (const struct use *use = uses->items;
+         use < uses->items + uses->count && json_array_size(list) < MAX_SUBSCRIPTS; use++) {
+        json_t *subscript = subscript_to_json(use);
+        char *key = json_dumps(subscript, 0);
 
-        if (use > uses->items && use->kernel != use[-1].kernel)
-            json_object_clear(seen);
-        json_t *text = json_array_size(list) < MAX_SUBSCRIPTS ? subscript_text(use) : NULL;
-
-        if (text && !json_object_get(seen, json_string_value(text))) {
-            json_object_set_new(seen, json_string_value(text), json_true());
-            json_array_append_new(
-                list, json_pack("{s:O, s:o, s:o?, s:i}", "at", text, "as", cast_text(study, use),
-                                "kernel", kernel ? json_stringn(kernel->start, kernel->size) : NULL,
-                                "line", use->line));
+        if (key && !json_object_get(seen, key)) {
+            json_object_set_new(seen, key, json_true());
+            json_object_set_new(subscript, "line", json_integer(use->line));
+            json_array_append(list, subscript);
         }
-        json_decref(text);
+        free(key);
+        json_decref(subscript);
     }
     json_decref(seen);
     return list;
-}
-
-static bool is_listed(const struct study *study, const struct use *use)
-{
-    for (const struct studied_access *at = study->accesses; at < study->accesses + study->count;
-         at++)
-        if (uses_match(use->start, use->end, at->trace.written, at->trace.written_end))
-            return true;
-    return false;
-}
-
-/* Longer rows need no change where every subscript is written and one element is taken. */
-static bool survives_padding(const struct study *study, const struct use *use)
-{
-    int count = 0;
-
-    for (const struct token *at = use->start + 1; at < use->end; at = token_skip_brackets(at))
-        count++;
-    return count > 1 && count == use->array->declared.dim_count && !use->cast &&
-           (use->start == study->layout->tokens.items || !token_is(use->start - 1, "&"));
-}
-
-void conflicts_say_unlisted(const struct language *language, const struct study *study,
-                            const struct variable *array, const struct cure *cure,
-                            struct text *message)
-{
-    const struct uses *uses = &study->tracer.uses;
-    int lines[MAX_LINES];
-    size_t count = 0, total = 0;
-    struct text list = {0};
-    char number[16];
-
-    for (const struct use *use = uses->items; use < uses->items + uses->count; use++) {
-        if (use->array != array || is_listed(study, use) ||
-            (cure->padding && survives_padding(study, use)))
-            continue;
-        total++;
-        if (count < MAX_LINES && (!count || lines[count - 1] != use->line))
-            lines[count++] = use->line;
-    }
-    for (size_t i = 0; i < count; i++) {
-        snprintf(number, sizeof number, "%d", lines[i]);
-        language_add_item(language, number, i, count, &list);
-    }
-    if (total)
-        language_say_next(language,
-                          SENTENCE("conflicts.unlisted", NUMBER("n", total), NUMBER("count", count),
-                                   TEXT("lines", text_string(&list))),
-                          message);
-    text_free(&list);
 }

@@ -1,11 +1,12 @@
-/* A source's uses of its shared arrays: those to choose from, and those that a fix leaves out. */
+/* The accesses that a source contains, as text to offer. */
 #pragma once
 
 #include "answer/conflicts_study.h"
 
-json_t *conflicts_subscripts_to_json(const struct study *study);
+/* Adds the tokens, spaced as people write them. */
+void conflicts_spell(struct span span, struct text *out);
 
-/* Adds a sentence if the array has uses that are not listed, and that the cure would break. */
-void conflicts_say_unlisted(const struct language *language, const struct study *study,
-                            const struct variable *array, const struct cure *cure,
-                            struct text *message);
+/* The `as` that checks the use at its own width. Null for an element, or if it is not known. */
+json_t *conflicts_width_to_json(const struct use *use);
+
+json_t *conflicts_subscripts_to_json(const struct study *study);

@@ -48,18 +48,38 @@ static bool add_variable(struct parser *parser, const struct declaration *declar
         warnings_add(&layout->warnings, &REMARK_EXTERN_WITH_SIZE, declared->name);
     if (declared->is_sized_by_hand)
         warnings_add(&layout->warnings, &REMARK_ASSUMED_ALIGNMENT, declared->name);
+    if (!variable->is_dynamic && parser->symbols.scopes[parser->scope].is_branch)
+        warnings_add(&layout->warnings, &REMARK_IN_BRANCH, declared->name);
     return true;
+}
+
+/* Whether each argument after the name is a name that the function's own heading declares. */
+static bool passes_own_names(struct symbols *symbols, const struct function *function,
+                             const struct token *name)
+{
+    int heading = symbols->scopes[function->scope].parent;
+    const struct token *at = name + 2;
+
+    while (at->kind == TOKEN_NAME && symbols_find_in(symbols, heading, at) && token_is(at + 1, ","))
+        at += 2;
+    return at->kind == TOKEN_NAME && symbols_find_in(symbols, heading, at) && token_is(at + 1, ">");
 }
 
 static void find_template_arguments(struct scan *scan)
 {
     struct outline *outline = scan->layout->outline;
+    struct symbols *symbols = &outline->parser.symbols;
 
     for (const struct token *at = scan->layout->tokens.items; at->kind != TOKEN_END; at++)
         if (at->kind == TOKEN_NAME && token_is(at + 1, "<") && !token_is(at + 2, ">"))
-            for (int i = outline_find(outline, at); i && !outline->functions[i].has_arguments;
-                 i = outline->functions[i].overload)
-                outline->functions[i].has_arguments = true;
+            for (int i = outline_find(outline, at);
+                 i && !outline->functions[i].renamed && symbols_spend(symbols, 1);
+                 i = outline->functions[i].overload) {
+                struct function *function = &outline->functions[i];
+
+                function->has_arguments = true;
+                function->renamed = passes_own_names(symbols, function, at) ? NULL : at;
+            }
 }
 
 static void ask_for(struct layout *layout, const struct need *need)
@@ -84,9 +104,12 @@ static bool check_needs(struct scan *scan)
     find_template_arguments(scan);
     for (size_t i = 0; i < layout->count; i++) {
         const struct needs *needs = &scan->needs[i];
-        bool doubts = layout->outline->functions[layout->variables[i].function].has_arguments &&
-                      !scan->keeps_defaults;
+        const struct function *function =
+            &layout->outline->functions[layout->variables[i].function];
+        bool doubts = function->has_arguments && !scan->keeps_defaults;
 
+        if (function->renamed && !function->is_kernel && !layout->variables[i].is_dynamic)
+            warnings_add(&layout->warnings, &REMARK_CALLED_TEMPLATE, function->renamed);
         if (!first.code)
             first = needs->cause;
         for (const struct need *at = needs->items; at < needs->items + needs->count; at++) {
@@ -159,6 +182,33 @@ struct c_type layout_find_type(const struct layout *layout, const struct functio
         return known->kind == SYMBOL_TYPE ? known->type : given.type;
     parser_take_given(&layout->outline->parser, name, &given);
     return given.type;
+}
+
+bool layout_find_member(const struct layout *layout, struct token name, struct c_type *type,
+                        int64_t *offset)
+{
+    struct symbols *symbols = &layout->outline->parser.symbols;
+
+    symbols->steps = 0;
+    for (const char *end = name.start + name.size; ++name.start < end; name.start += name.size) {
+        const char *dot = memchr(name.start, '.', end - name.start);
+
+        name.size = (int)((dot ? dot : end) - name.start);
+        const struct symbol *member =
+            type->members ? symbols_find_in(symbols, type->members, &name) : NULL;
+        int part = name.start[0] == 'w' ? 3 : name.start[0] - 'x';
+
+        if (member) {
+            *type = member->type;
+            *offset += member->value;
+        } else if (token_among(&name, "x y z w") && part < type->parts) {
+            *type = (struct c_type){type->size / type->parts, type->size / type->parts};
+            *offset += part * type->size;
+        } else {
+            return false;
+        }
+    }
+    return true;
 }
 
 const struct function *layout_find_function(const struct layout *layout, const struct token *name)

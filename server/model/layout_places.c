@@ -1,43 +1,5 @@
 #include "model/layout_places.h"
 
-#include <string.h>
-
-/* What one kernel uses, itself or through the functions that it calls. */
-struct reach {
-    bool functions[MAX_FUNCTIONS], variables[LAYOUT_MAX_VARIABLES];
-    short queue[MAX_FUNCTIONS];
-    int queued;
-};
-
-static void reach_function(struct reach *reach, int function)
-{
-    if (!reach->functions[function])
-        reach->queue[reach->queued++] = (short)function;
-    reach->functions[function] = true;
-}
-
-static void reach_from_body(struct outline *outline, const struct function *body,
-                            struct reach *reach)
-{
-    struct symbols *symbols = &outline->parser.symbols;
-
-    for (const struct token *at = body->start; at < body->end && symbols_spend(symbols, 1); at++) {
-        struct token name = *at;
-        const char *dot = at->kind == TOKEN_NAME ? memchr(at->start, '.', at->size) : NULL;
-
-        name.size = dot ? (int)(dot - at->start) : at->size;
-        const struct symbol *symbol = symbols_find(symbols, body->scope, &name);
-        if (symbol && symbol->kind == SYMBOL_OBJECT && !symbol->error.code)
-            reach->variables[symbol->value] = true;
-        if (at->kind != TOKEN_NAME || !token_among(at + 1, "( <"))
-            continue;
-        for (int i = outline_find(outline, at); i && symbols_spend(symbols, 1);
-             i = outline->functions[i].overload)
-            if (!outline->functions[i].is_kernel)
-                reach_function(reach, i);
-    }
-}
-
 static int64_t end_of(const struct variable *variable)
 {
     return variable->offset < 0 || variable->bytes < 0 ? LAYOUT_UNKNOWN
@@ -106,10 +68,10 @@ static bool add_kernel(struct layout *layout, const struct function *function, b
     if (layout->kernel_count++ == LAYOUT_MAX_KERNELS)
         return remark_set(&layout->error, &REMARK_TOO_MUCH, function->start);
     *kernel = (struct layout_kernel){*function, layout->places + layout->place_count};
-    if (!is_only)
-        reach_function(&reach, (int)(function - outline->functions));
-    for (int i = 0; i < reach.queued; i++)
-        reach_from_body(outline, &outline->functions[reach.queue[i]], &reach);
+    if (!is_only) {
+        reach.functions[function - outline->functions] = true;
+        reach_from(outline, function, &reach);
+    }
     if (outline->parser.symbols.is_full)
         return remark_set(&layout->error, &REMARK_TOO_MUCH, function->start);
     for (size_t i = 0; i < layout->count; i++)

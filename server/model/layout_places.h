@@ -2,10 +2,9 @@
  * declarations. */
 #pragma once
 
-#include "model/source/outline.h"
+#include "model/layout_reach.h"
 #include "model/source/preprocessor.h"
 
-#define LAYOUT_MAX_VARIABLES 1024
 #define LAYOUT_MAX_PLACES 2048 /* a variable takes one in each kernel that has it */
 #define LAYOUT_MAX_KERNELS 1024
 #define LAYOUT_UNKNOWN (-1)

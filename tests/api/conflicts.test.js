@@ -22,7 +22,7 @@ test('a transpose gets both fixes, and their requests have no conflict', async (
   const answer = await ask(tile, ['t[y][x]', 't[x][y]'], { threads: '32x8', gpu: 'sm_90' });
   assert.deepEqual(ways(answer), [1, 32]);
   const [padding, swizzle] = answer.fixes;
-  assert.equal(padding.code, '__shared__ __align__(4) float t[32][32 + 1];\n');
+  assert.equal(padding.code, '__shared__ float t[32][32 + 1];\n');
   assert.equal(padding.extra_bytes, 128);
   assert.deepEqual(padding.blocks_per_sm, { before: 8, after: 8 });
   assert.match(swizzle.cute, /Swizzle<5, 0, 5>/);

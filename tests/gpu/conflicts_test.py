@@ -74,6 +74,16 @@ __global__ void kernel(const unsigned *in, unsigned *out)
 FRAGMENTS = [(part % 2 * 8 + lane // 4) * 32 + warp * 8 + part // 2 * 4 + lane % 4
              for warp in range(4) for lane in range(32) for part in range(4)]
 
+# The same by pointer sums, one of which runs across the rows.
+POINTERS = {
+    "source": MATRIX["source"].replace("*(uint4 *)&tile[tid / 8][tid % 8 * 8]",
+                                       "*((uint4 *)&tile[0][0] + tid)")
+                              .replace("&tile[row][column]", "tile[row] + column"),
+    "threads": "128",
+    "accesses": [{"at": "*((uint4 *)&tile[0][0] + tid)"},
+                 {"at": "tile[row] + column", "as": "ldmatrix.x4"}],
+}
+
 # Each word of the input holds its own position.
 MAIN = """
 #include <cstdio>
@@ -109,9 +119,11 @@ def pasted(request, fix):
         indexed = indexed.replace(old, f"((Element *)tile)[tile_index(&{old} - (Element *)tile)]")
     if fix["kind"] == "padding":
         return {"padding": rewritten.replace(declaration, code)}
-    element = f"using Element = {re.search(r'([a-z]+) tile', declaration)[1]};\n"
-    return {"swizzled subscripts": rewritten.replace(declaration, declaration + code),
-            "index function": indexed.replace(declaration, element + declaration + code)}
+    swizzled = {"swizzled subscripts": rewritten.replace(declaration, declaration + code)}
+    if all(access["at"].endswith("]") for access in request["accesses"]):
+        element = f"using Element = {re.search(r'([a-z]+) tile', declaration)[1]};\n"
+        swizzled["index function"] = indexed.replace(declaration, element + declaration + code)
+    return swizzled
 
 
 @unittest.skipIf(NO_GPU, NO_GPU)
@@ -159,7 +171,7 @@ class Conflicts(unittest.TestCase):
         sources = {"as written": request["source"]}
         for fix in self.solve(request)["fixes"]:
             sources.update(pasted(request, fix))
-        self.assertEqual(len(set(sources.values())), 4)
+        self.assertEqual(len(set(sources.values())), len(sources))
         for name, source in sources.items():
             with self.subTest(name):
                 text = program(source, request["threads"], len(expected))
@@ -196,6 +208,7 @@ class Conflicts(unittest.TestCase):
     def test_each_fix_keeps_an_ldmatrix_tiles_results(self):
         self.need(7.5)
         self.assert_results_kept(MATRIX, FRAGMENTS)
+        self.assert_results_kept(POINTERS, FRAGMENTS)
 
 
 if __name__ == "__main__":

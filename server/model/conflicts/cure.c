@@ -76,15 +76,6 @@ static void consider(const struct cure_case *problem, struct cure next, struct c
         *best = next;
 }
 
-static int64_t widest(const struct cure_case *problem)
-{
-    int64_t width = 1;
-
-    for (size_t i = 0; i < problem->count; i++)
-        width = max_of(width, problem->traces[i]->width);
-    return width;
-}
-
 /* An extern array of unknown size is taken to end with the last turn of the banks that is used. */
 static int64_t elements_of(const struct cure_case *problem)
 {
@@ -105,7 +96,7 @@ static int64_t elements_of(const struct cure_case *problem)
 static void pad_rows(const struct cure_case *problem, int64_t row, int64_t elements,
                      struct cure *best)
 {
-    int64_t size = problem->array->declared.element.size, width = widest(problem);
+    int64_t size = problem->array->declared.element.size, width = problem->width;
     bool is_flat = problem->array->declared.dim_count == 1;
 
     for (int64_t n = 1; n <= problem->banks * BANK_BYTES; n++) {
@@ -130,7 +121,7 @@ bool cure_by_padding(const struct cure_case *problem, struct cure *best)
         if (elements % row == 0 || (row & (row - 1)) == 0)
             pad_rows(problem, row, elements, best);
     best->elements = elements;
-    best->alignment = widest(problem);
+    best->alignment = problem->width;
     return best->padding > 0;
 }
 
@@ -154,10 +145,10 @@ bool cure_by_swizzle(const struct cure_case *problem, struct cure *best)
                  shift++) {
                 struct cure next = {.bits = bits, .base = base, .shift = shift};
 
-                if ((size << base) % widest(problem) == 0 && stays_inside(&next, elements))
+                if ((size << base) % problem->width == 0 && stays_inside(&next, elements))
                     consider(problem, next, best);
             }
     best->elements = elements;
-    best->alignment = widest(problem);
+    best->alignment = problem->width;
     return best->bits > 0;
 }

@@ -20,6 +20,7 @@ struct cure_case {
     const struct trace *traces[CURE_MAX_ACCESSES];
     size_t count;
     int banks;
+    int width;         /* the bytes that must stay aligned and together */
     int64_t *searched; /* a search counts its warps here, and is void past CURE_MAX_SEARCHED */
 };
 

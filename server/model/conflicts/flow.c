@@ -130,8 +130,8 @@ const struct token *flow_operand_end(const struct token *name)
     for (;;) {
         if (token_among(at, "( ["))
             at = token_skip_brackets(at);
-        else if (token_is(at, ".") && at[1].kind == TOKEN_NAME)
-            at += 2;
+        else if (at->kind == TOKEN_NAME && at->start[0] == '.')
+            at++;
         else if (token_is(at, "-") && token_is(at + 1, ">") && at[2].kind == TOKEN_NAME)
             at += 3;
         else

@@ -46,8 +46,8 @@ enum step_kind {
 /* The steps inside a step follow it. Step 0 is the function. */
 struct step {
     enum step_kind kind;
-    const struct token *start, *end; /* its value, its condition, or an array with subscripts */
-    const struct token *sign;        /* the + of +=, the `do` of a loop, or the type of a cast */
+    const struct token *start, *end; /* its value, its condition, or an array's name */
+    const struct token *sign;        /* the + of +=, or the `do` of a loop */
     int scope;                       /* the last local that it can see */
     int parent, after;
     int second; /* where an else or a loop's increment starts, or the step that an exit leaves */

@@ -11,28 +11,25 @@ static const struct function *function_of(const struct uses *uses, const struct 
     for (const struct use *use = uses->items; use < uses->items + uses->count; use++) {
         if (use->array != trace->array)
             continue;
-        if (uses_match(use->start, use->end, trace->written, trace->written_end))
+        if (span_equals(use->form.key, trace->written))
             return use->function;
         found = found ? found : use->function;
     }
     return found ? found : &trace->kernel->body;
 }
 
-/* With `of_width`, only the places whose cast gives them the access's width. */
+/* With `of_width`, only the places that have the access's width. */
 static bool mark_uses(struct flow *flow, const struct trace *trace, bool of_width)
 {
     bool is_found = false;
 
     for (struct step *step = flow->steps; step < flow->steps + flow->step_count; step++) {
-        const struct token *cast = step->sign;
-
-        if (step->kind != STEP_USE || flow->locals[step->local].array != trace->array ||
-            !uses_match(step->start, step->end, trace->written, trace->written_end))
+        if (step->kind != STEP_USE || flow->locals[step->local].array != trace->array)
             continue;
-        int64_t width =
-            cast ? flow_read_type(flow, &cast).size : trace->array->declared.element.size;
+        struct use use = uses_at(flow, step);
 
-        step->is_place = !of_width || width == trace->width;
+        step->is_place = span_equals(use.form.key, trace->written) &&
+                         (!of_width || use.purpose.width == trace->width);
         is_found |= step->is_place;
     }
     return is_found;
@@ -43,7 +40,7 @@ static int score(struct flow *flow, const struct step *step, const struct trace 
 {
     int total = 0;
 
-    for (const struct token *at = trace->written; at < trace->written_end; at++) {
+    for (const struct token *at = trace->written.start; at < trace->written.end; at++) {
         int local = at->kind == TOKEN_NAME ? flow_find(flow, step->scope, at) : 0;
         bool counts = false;
 
@@ -72,5 +69,5 @@ void places_mark(struct flow *flow, const struct uses *uses, const struct trace 
     }
     best->is_place = !is_written;
     if (!flow->is_cut)
-        slice_keep(flow, trace->at, trace->end, is_written);
+        slice_keep(flow, trace->form.key.start, trace->form.key.end, is_written);
 }

@@ -62,24 +62,6 @@ static bool is_lent(const struct flow *flow, const struct token *name)
             (token_is(earlier, ")") && token_is(before(flow, earlier), "*")));
 }
 
-/* The type of `*(float4 *)&name[i]`, or of a reinterpret_cast to a pointer or a reference. NULL if
- * there is none, or if a subscript moves the pointer on. */
-static const struct token *cast_of(const struct token *first, const struct token *name,
-                                   const struct token *end)
-{
-    const struct token *at = name - (name > first);
-
-    while (at > first && token_among(at, "( &"))
-        at--;
-    while (token_accept(&end, ")"))
-        continue;
-    if (at - first < 3 || !token_among(at, ") >") || !token_among(at - 1, "* &") ||
-        (token_is(end, "[") && !token_is(end + 1, "0")))
-        return NULL;
-    at -= 2 + token_among(at - 2, "const volatile");
-    return at->kind == TOKEN_NAME && token_among(at - 1, "( < const volatile") ? at : NULL;
-}
-
 /* A function of the source may change each variable that it takes by reference. */
 static void note_call(struct flow *flow, const struct token *name)
 {
@@ -107,19 +89,15 @@ static void note_call(struct flow *flow, const struct token *name)
 
 static void note_name(struct flow *flow, const struct token *name)
 {
-    const struct token *last = before(flow, name), *end = name + 1;
+    const struct token *last = before(flow, name);
     bool is_member =
         token_is(last, ".") || (token_is(last, ">") && token_is(before(flow, last), "-"));
     int local = is_member ? 0 : flow_find(flow, flow->scope, name);
     const struct variable *array = flow->locals[local].array;
     int line = (int)max_of(name->line, last->line); /* a macro's tokens have its own line */
 
-    if (array && array->declared.dim_count) {
-        for (int i = 0; i < array->declared.dim_count && token_is(end, "["); i++)
-            end = skip(flow, end);
-        flow_add(flow, (struct step){STEP_USE, name, end, cast_of(flow->function->start, name, end),
-                                     .local = local, .line = line});
-    }
+    if (array && array->declared.dim_count)
+        flow_add(flow, (struct step){STEP_USE, name, name + 1, .local = local, .line = line});
     if (local && !token_is(name + 1, "[") && !token_is(last, "*") &&
         (is_assignment(name + 1) || token_among(last, "++ --") || (!array && is_lent(flow, name))))
         flow_add(flow, (struct step){STEP_SET, .local = local});

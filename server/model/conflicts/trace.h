@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/arch.h"
-#include "model/layout_places.h"
+#include "model/conflicts/form.h"
 
 enum trace_status {
     TRACE_KNOWN,
@@ -22,8 +22,8 @@ struct traced_warp {
 };
 
 struct trace {
-    const struct token *at, *end; /* the array's name and its subscripts; macros are expanded */
-    const struct token *written, *written_end; /* the same, as the kernel has it */
+    struct form form;    /* macros are expanded */
+    struct span written; /* its key, as the kernel has it */
     const struct variable *array;
     const struct layout_kernel *kernel;
     int width;    /* in bytes */
@@ -32,6 +32,7 @@ struct trace {
     const struct token *cause; /* the name that makes it unknown */
     int thread;                /* the first that is misaligned or out of bounds */
     int doubt_line;            /* of a condition that every thread was taken to meet; else 0 */
+    bool leaves_row;           /* a pointer sum takes it out of the row that its subscripts name */
     bool is_shortened;         /* only the first turns of its loops were taken */
     const struct traced_warp *warps;
     size_t count;

@@ -8,8 +8,6 @@ static const struct remark_kind REMARK_TOO_MUCH_WORK = {"too_much", "conflicts.t
 struct walk {
     struct tracer *tracer;
     struct trace *trace;
-    const struct token *brackets[DECLARATION_MAX_DIMS + 1]; /* each [, and then the end */
-    int subscripts;
     size_t first, next; /* in the tracer's warps: this warp's first access, and the likely next */
     size_t most;        /* accesses by one warp */
     uint64_t needs;
@@ -24,30 +22,73 @@ static void add_name(struct trace_names *names, const struct token *name)
         names->items[names->count++] = name;
 }
 
-/* Subscripts that are left out count as 0, as in a pointer to a row. Outside the array, -1. */
-static struct value read_offset(struct walk *walk, struct values *values, int scope)
+static struct value read_part(struct walk *walk, int scope, struct span part)
 {
-    const struct variable *array = walk->trace->array;
-    const struct declaration *declared = &array->declared;
+    struct tracer *tracer = walk->tracer;
+    struct value value = {0};
+
+    if (!tracer->error.code) {
+        value = values_read(&tracer->thread.values, scope, part.start, part.end);
+        tracer->error = tracer->thread.values.error;
+    }
+    return value;
+}
+
+static int64_t bytes_of(const struct variable *array)
+{
+    return array->bytes > 0 ? array->bytes : INT32_MAX;
+}
+
+/* Subscripts that are left out count as 0, as in a pointer to a row. Outside the array, -1. */
+static struct value read_subscripts(struct walk *walk, int scope)
+{
+    const struct form *form = &walk->trace->form;
+    const struct declaration *declared = &walk->trace->array->declared;
+    int64_t width = form->term_count ? 1 : walk->trace->width, size = declared->element.size;
     struct value offset = {0};
 
-    for (int i = 0; i < declared->dim_count && !walk->tracer->error.code; i++) {
-        int64_t dim = declared->dims[i], size = declared->element.size;
-        int64_t span = i + 1 == declared->dim_count ? div_ceil(walk->trace->width, size) : 1;
+    for (int i = 0; i < declared->dim_count; i++) {
+        int64_t dim = declared->dims[i];
+        int64_t span = i + 1 == declared->dim_count ? div_ceil(width, size) : 1;
         struct value index = {0};
 
-        if (i < walk->subscripts) {
-            index = values_read(values, scope, walk->brackets[i] + 1, walk->brackets[i + 1] - 1);
-            walk->tracer->error = values->error;
-        }
+        if (i < form->subscripts)
+            index = read_part(walk, scope,
+                              (struct span){form->brackets[i] + 1, form->brackets[i + 1] - 1});
         value_inherit(&offset, index);
         if (!dim)
-            dim = (array->bytes > 0 ? array->bytes : INT32_MAX) / declared->bytes;
+            dim = bytes_of(walk->trace->array) / declared->bytes;
         offset.number = offset.number >= 0 && index.number >= 0 && index.number <= dim - span
                             ? offset.number * dim + index.number
                             : -1;
     }
-    offset.number *= declared->element.size;
+    offset.number = offset.number < 0 ? -1 : offset.number * size + form->member_offset;
+    return offset;
+}
+
+/* In bytes, or less than 0 outside the array. */
+static struct value read_offset(struct walk *walk, int scope)
+{
+    struct trace *trace = walk->trace;
+    const struct declaration *declared = &trace->array->declared;
+    struct value offset = read_subscripts(walk, scope);
+    int64_t start = offset.number, last = bytes_of(trace->array) - trace->width;
+    int64_t row = declared->dims[declared->dim_count - 1] * declared->element.size;
+
+    for (int i = 0; i < trace->form.term_count; i++) {
+        struct value count = read_part(walk, scope, trace->form.terms[i].count);
+
+        if (token_is(trace->form.terms[i].count.start, "-") && count.type.size <= 4)
+            count.number = (int32_t)count.number; /* a pointer does not wrap round */
+        bool is_near = offset.number >= 0 && count.number > INT32_MIN && count.number < INT32_MAX;
+
+        value_inherit(&offset, count);
+        offset.number = is_near ? offset.number + count.number * trace->form.terms[i].bytes : -1;
+        offset.number = offset.number > last ? -1 : offset.number;
+    }
+    trace->leaves_row |= declared->dim_count > 1 && offset.number >= 0 &&
+                         (offset.number / row != start / row ||
+                          (offset.number + trace->width - 1) / row != start / row);
     return offset;
 }
 
@@ -87,8 +128,9 @@ static bool visit(struct thread *thread, const struct step *place)
     struct walk *walk = thread->context;
     struct trace *trace = walk->trace;
     struct values *values = &thread->values;
-    struct value offset = read_offset(walk, values, place->scope), base = {0};
-    int array = flow_find(values->flow, place->scope, trace->at), lane = values->thread % WARP_SIZE;
+    struct value offset = read_offset(walk, place->scope), base = {0};
+    int array = flow_find(values->flow, place->scope, trace->form.name),
+        lane = values->thread % WARP_SIZE;
 
     if (values->flow->locals[array].is_needed)
         value_inherit(&offset, base = values->of[array]);
@@ -99,14 +141,15 @@ static bool visit(struct thread *thread, const struct step *place)
     if (offset.needs || (offset.number < 0 && thread->doubt_line))
         return true;
     if (offset.number < 0 || offset.number % trace->width)
-        return fail(walk, offset.number < 0 ? TRACE_OUT_OF_BOUNDS : TRACE_MISALIGNED, trace->at);
+        return fail(walk, offset.number < 0 ? TRACE_OUT_OF_BOUNDS : TRACE_MISALIGNED,
+                    trace->form.name);
     struct traced_warp *warp =
         find_access(walk, thread->turn + (uint64_t)(place - values->flow->steps),
                     values->thread / WARP_SIZE, base.number);
 
     thread->is_shortened |= !warp;
     if (warp && warp->base != base.number)
-        return fail(walk, TRACE_UNKNOWN, trace->at);
+        return fail(walk, TRACE_UNKNOWN, trace->form.name);
     if (warp) {
         warp->active |= 1U << lane;
         warp->offsets[lane] = (int32_t)offset.number;
@@ -180,15 +223,10 @@ static void note_names(const struct walk *walk)
 
 bool tracer_run(struct tracer *tracer, struct trace *trace)
 {
-    struct walk walk = {tracer, trace, {trace->at + 1}};
+    struct walk walk = {tracer, trace};
     struct thread *thread = &tracer->thread;
     struct flow *flow = &tracer->flow;
 
-    for (; walk.brackets[walk.subscripts] < trace->end; walk.subscripts++) {
-        if (walk.subscripts == trace->array->declared.dim_count)
-            return remark_set(&tracer->error, &REMARK_UNEXPECTED, walk.brackets[walk.subscripts]);
-        walk.brackets[walk.subscripts + 1] = token_skip_brackets(walk.brackets[walk.subscripts]);
-    }
     for (struct given_range *at = flow->ranges; at < flow->ranges + flow->range_count; at++)
         *at = (struct given_range){at->name, at->first, at->last, at->first};
     places_mark(flow, &tracer->uses, trace);
@@ -198,14 +236,14 @@ bool tracer_run(struct tracer *tracer, struct trace *trace)
     thread->visit = visit;
     thread->context = &walk;
     thread->is_shortened = false;
-    trace->cause = trace->at;
+    trace->cause = trace->form.name;
     trace->warps = &tracer->warps[tracer->warp_count];
     do
         trace_block(&walk);
     while (goes_on(&walk) && advance(flow));
     thread->context = NULL;
     if (flow->is_cut || tracer->uses.is_cut)
-        return remark_set(&tracer->error, &REMARK_TOO_MUCH_WORK, trace->at);
+        return remark_set(&tracer->error, &REMARK_TOO_MUCH_WORK, trace->form.name);
     note_names(&walk);
     trace->is_shortened = thread->is_shortened;
     if (trace->status != TRACE_KNOWN)

@@ -2,44 +2,64 @@
 
 #include "model/conflicts/statements.h"
 
+struct use uses_at(struct flow *flow, const struct step *step)
+{
+    const struct function *function = flow->function;
+    struct use use = {flow->kernel, function, flow->locals[step->local].array, .line = step->line};
+
+    use.form =
+        form_read(flow, use.array, step->start, (struct span){function->start, function->end});
+    use.purpose = purpose_of(flow, &use.form);
+    return use;
+}
+
 static void add_uses(struct uses *uses, struct flow *flow, const struct layout_kernel *kernel,
                      const struct function *function)
 {
     statements_read(flow, kernel, function);
     for (const struct step *at = flow->steps; at < flow->steps + flow->step_count; at++) {
-        if (at->kind != STEP_USE)
+        if (at->kind != STEP_USE || flow->is_cut)
             continue;
         uses->is_cut |= uses->count == USES_MAX;
         if (uses->count < USES_MAX)
-            uses->items[uses->count++] =
-                (struct use){kernel,   function, flow->locals[at->local].array, at->start, at->end,
-                             at->sign, at->line};
+            uses->items[uses->count++] = uses_at(flow, at);
     }
     uses->is_cut |= flow->is_cut;
 }
 
+/* Whether the function names an array that is declared outside any function, or is extern. */
+static bool names_common_array(struct flow *flow, const struct function *function)
+{
+    const struct layout_kernel *kernel = flow->kernel;
+
+    for (const struct variable *at = kernel->variables; at < kernel->variables + kernel->count;
+         at++)
+        for (const struct token *name = function->start;
+             (!at->function || at->is_dynamic) && name < function->end && flow_spend(flow, 1);
+             name++)
+            if (token_equals(name, at->declared.name))
+                return true;
+    return false;
+}
+
 void uses_find(struct uses *uses, struct flow *flow, const struct layout_kernel *kernel)
 {
-    const struct function *functions = flow->layout->outline->functions, *last = functions;
+    const struct function *functions = flow->layout->outline->functions;
+    struct symbols *symbols = &flow->layout->outline->parser.symbols;
+    struct reach reach = {0};
+    bool declares[MAX_FUNCTIONS] = {0};
 
     if (kernel->count)
         add_uses(uses, flow, kernel, &kernel->body);
-    /* A function's variables lie side by side. */
-    for (size_t i = 0; kernel->body.name && i < kernel->count; i++) {
-        const struct function *function = &functions[kernel->variables[i].function];
-
-        if (function != functions && function != last && function->start != kernel->body.start)
-            add_uses(uses, flow, kernel, function);
-        last = function;
-    }
-}
-
-bool uses_match(const struct token *start, const struct token *end, const struct token *other,
-                const struct token *other_end)
-{
-    if (end - start != other_end - other)
-        return false;
-    while (start < end && token_equals(start, other))
-        start++, other++;
-    return start == end;
+    if (!kernel->count || !kernel->body.name)
+        return;
+    for (size_t i = 0; i < kernel->count; i++)
+        declares[kernel->variables[i].function] = true;
+    symbols->steps = 0;
+    reach_from(flow->layout->outline, &kernel->body, &reach);
+    uses->is_cut |= !flow_spend(flow, symbols->steps) || symbols->is_full;
+    for (int i = 1; i <= flow->layout->outline->function_count && !uses->is_cut; i++)
+        if (functions[i].start != kernel->body.start &&
+            (declares[i] || (reach.functions[i] && names_common_array(flow, &functions[i]))))
+            add_uses(uses, flow, kernel, &functions[i]);
 }

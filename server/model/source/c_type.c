@@ -78,6 +78,9 @@ bool c_type_read(const struct token **cursor, struct c_type *type)
         return false;
     if (!find_named(token_unqualified(*cursor), type))
         return read_integer(cursor, type);
+    char last = (*cursor)->start[(*cursor)->size - 1];
+
+    type->parts = last >= '1' && last <= '4' ? last - '0' : 0;
     ++*cursor;
     return true;
 }

@@ -13,6 +13,8 @@ enum c_kind {
 struct c_type {
     int64_t size, alignment; /* void has size 0 */
     enum c_kind kind;
+    uint16_t parts;   /* of a vector */
+    uint16_t members; /* of a struct, the scope that holds each with its offset as its value */
 };
 
 #define C_POINTER ((struct c_type){8, 8, C_OTHER})

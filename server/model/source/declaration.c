@@ -134,6 +134,7 @@ static bool read_qualifiers(struct parser *parser, struct declaration *out)
         out->is_extern |= token_is(word, "extern");
         out->is_static |= token_is(word, "static");
         out->is_constant |= token_among(word, "const constexpr");
+        out->is_volatile |= token_is(word, "volatile");
         out->is_typedef |= token_is(word, "typedef");
     }
     return false;
@@ -188,9 +189,11 @@ static bool read_dims(struct parser *parser, struct declaration *out)
 
 static struct c_type type_of(const struct declaration *declaration)
 {
-    return (struct c_type){declaration->bytes,
-                           max_of(declaration->alignment, declaration->element.alignment),
-                           declaration->dim_count ? C_OTHER : declaration->element.kind};
+    struct c_type type = declaration->dim_count ? (struct c_type){0} : declaration->element;
+
+    type.size = declaration->bytes;
+    type.alignment = max_of(declaration->alignment, declaration->element.alignment);
+    return type;
 }
 
 /* Defines the constant whose value is at the cursor, readable or not, and moves past it. */
@@ -247,10 +250,15 @@ static bool read_enum(struct parser *parser, struct c_type *type)
     return ok;
 }
 
-static bool add_member(struct parser *parser, struct record *record, struct c_type member)
+/* Without a name, the member only takes room. */
+static bool add_member(struct parser *parser, struct record *record, const struct token *name,
+                       struct c_type member)
 {
     int64_t offset = record->is_union ? 0 : round_up(record->type.size, member.alignment);
 
+    if (name)
+        symbols_add(&parser->symbols, &(struct symbol){name, SYMBOL_OBJECT, member, offset,
+                                                       .scope = record->type.members});
     needs_merge(&record->needs, &parser->needs);
     record->type.size = max_of(record->type.size, offset + member.size);
     record->type.alignment = max_of(record->type.alignment, member.alignment);
@@ -300,7 +308,7 @@ static bool read_declarator(struct parser *parser, struct declaration item, stru
     if ((accept(parser, "=") || (is_member && token_is(parser->reader.at, "{"))) &&
         !skip_value(parser, ";"))
         return false;
-    return !is_member || add_member(parser, record, type);
+    return !is_member || add_member(parser, record, item.dim_count ? NULL : item.name, type);
 }
 
 /* Whether a member that takes no room starts here: a function, a friend or a template. */
@@ -358,7 +366,7 @@ static bool read_members(struct parser *parser, struct record *record)
 
 static bool read_record(struct parser *parser, bool is_union, struct c_type *type)
 {
-    struct record record = {{0, 1}, is_union};
+    struct record record = {{0, 1, .members = symbols_open(&parser->symbols, 0)}, is_union};
 
     if (!read_attributes(parser, &record.type.alignment))
         return false;
@@ -480,7 +488,7 @@ static bool read_declaration(struct parser *parser, struct record *record)
         bool is_anonymous =
             token_among(common.type_start, "struct union") && token_is(common.type_start + 1, "{");
 
-        return !record || !is_anonymous || add_member(parser, record, common.element);
+        return !record || !is_anonymous || add_member(parser, record, NULL, common.element);
     }
     do {
         restart(parser, &needs);

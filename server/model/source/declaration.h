@@ -14,7 +14,8 @@ struct declaration {
     int dim_count;
     int64_t bytes; /* with [] counted as [1] */
     int64_t alignment;
-    bool is_shared, is_extern, is_static, is_constant, is_typedef, is_auto, is_sized_by_hand;
+    bool is_shared, is_extern, is_static, is_constant, is_volatile, is_typedef, is_auto;
+    bool is_sized_by_hand;
 };
 
 /* Prepares a zeroed parser. */

@@ -76,6 +76,7 @@ static void open_brace(struct outline *outline, const struct token *first, const
         parser->scope = record->members;
     } else if (!token_is(first, "extern") || first + 2 != stop) {
         parser->scope = symbols_open(&parser->symbols, parser->scope);
+        parser->symbols.scopes[parser->scope].is_branch |= token_among(first, "if else");
         if (function.name && !outline->function)
             begin_function(outline, function);
     }

@@ -13,7 +13,8 @@ struct function {
     int scope;
     int overload; /* the earlier function of this name, or 0 */
     bool is_kernel;
-    bool has_arguments; /* the source names it with template arguments */
+    bool has_arguments;          /* the source names it with template arguments */
+    const struct token *renamed; /* where those are not just the names of its own parameters */
 };
 
 /* Start from {0}. Function 0 stands for none. */

@@ -155,10 +155,13 @@ struct symbol parser_read_name(struct parser *parser, enum symbol_kind kind)
         needs_merge(&parser->needs, &known->needs);
         symbol = *known;
     } else {
+        bool is_qualified = need.count > 1 || memchr(first->start, ':', first->size);
+
         remark_set(&cause,
-                   is_type   ? &REMARK_UNKNOWN_TYPE
-                   : is_call ? &REMARK_CALL
-                             : &REMARK_UNKNOWN_NAME,
+                   is_type        ? &REMARK_UNKNOWN_TYPE
+                   : is_call      ? &REMARK_CALL
+                   : is_qualified ? &REMARK_UNKNOWN_QUALIFIED
+                                  : &REMARK_UNKNOWN_NAME,
                    first);
         needs_add(&parser->needs, need, known ? &known->error : &cause);
     }

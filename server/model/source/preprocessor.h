@@ -3,7 +3,7 @@
 
 #include "model/source/macros.h"
 
-#define MAX_WARNINGS 12
+#define MAX_WARNINGS 16
 
 struct warnings {
     struct remark items[MAX_WARNINGS];

@@ -73,7 +73,8 @@ int symbols_open(struct symbols *symbols, int parent)
     symbols->is_full |= symbols->scope_count == MAX_SCOPES - 1;
     if (symbols->is_full)
         return parent;
-    symbols->scopes[++symbols->scope_count].parent = parent;
+    symbols->scopes[++symbols->scope_count] =
+        (struct scope){parent, .is_branch = symbols->scopes[parent].is_branch};
     return symbols->scope_count;
 }
 

@@ -49,6 +49,7 @@ struct scope {
     int parent;
     int used[MAX_USED_NAMESPACES]; /* by `using namespace` */
     bool is_template;              /* holds a template's parameters */
+    bool is_branch;                /* lies within an if or an else */
 };
 
 /* Start from {0}. Index 0 of each array stands for none. */

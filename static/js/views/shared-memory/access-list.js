@@ -42,6 +42,16 @@ function drawRow({ at, line, place }, as) {
   return html('li', {}, html('label', {}, tick, html('code', {}, at), where), width);
 }
 
+/**
+ * Where the source has one subscript at several widths, the width tells its rows apart.
+ * @param {Api.Conflicts['subscripts'][0]} subscript
+ * @param {Api.Conflicts['subscripts']} all @param {[string, string][]} ticked
+ */
+function placeOf({ at, as }, all, ticked) {
+  const isAlone = all.filter((it) => it.at === at).length === 1;
+  return ticked.findIndex(([text, width]) => text === at && (isAlone || width === (as ?? '')));
+}
+
 export function createAccessList() {
   const list = html('ul', { class: 'accesses' });
   const label = say('page.shared_memory.access');
@@ -58,10 +68,7 @@ export function createAccessList() {
   function show(subscripts) {
     const ticked = pairsIn('accesses');
     /** @type {Row[]} */
-    const found = subscripts.map((it) => ({
-      ...it,
-      place: ticked.findIndex(([text]) => text === it.at),
-    }));
+    const found = subscripts.map((it) => ({ ...it, place: placeOf(it, subscripts, ticked) }));
     /** @type {Row[]} */
     const others = ticked.map(([at], place) => ({ at, place }));
     const rows = [...found, ...others.filter((row) => !found.some((it) => it.place === row.place))];

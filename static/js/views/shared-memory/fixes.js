@@ -33,10 +33,13 @@ function drawFix(fix, written) {
     .map((after, index) => [written[index], after])
     .filter(([{ at }]) => at.split(/\W+/).includes(fix.array));
   /** @param {Api.ConflictAccess[]} pair */
+  const gain = ([before, after]) => (before.passes ?? 0) - (after.passes ?? 0);
+  const [shown] = [...pairs].sort((a, b) => gain(b) - gain(a));
+  /** @param {Api.ConflictAccess[]} pair */
   const drawPair = ([before, after]) =>
     html(
       'details',
-      { open: before.ways !== after.ways },
+      { open: before === shown[0] },
       html('summary', {}, html('code', {}, before.at)),
       html(
         'div',

@@ -1,0 +1,13 @@
+/* What the code around a use of a shared array does with it. */
+#pragma once
+
+#include "model/conflicts/form.h"
+
+struct purpose {
+    const char *instruction; /* "ldmatrix.x4" or its kin, or "cp.async"; else NULL */
+    int width;               /* in bytes; 0 if the source does not show it */
+    bool is_access;          /* and not the start of a pointer that reaches other elements */
+};
+
+/* The form is in the flow's function. */
+struct purpose purpose_of(struct flow *flow, const struct form *form);
