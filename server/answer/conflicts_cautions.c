@@ -41,8 +41,7 @@ void conflicts_caution_access(const struct language *language, const struct stud
         is_covered = is_covered || covers(access, use);
         if (study_is_at(access, use))
             uncovered = use;
-        else if (use->kernel == access->trace.kernel &&
-                 span_equals(use->form.key, access->trace.written))
+        else if (span_equals(use->form.key, access->trace.written))
             namesake = use;
     }
     if (uncovered && !is_covered)
@@ -52,7 +51,8 @@ void conflicts_caution_access(const struct language *language, const struct stud
                           message);
 }
 
-/* Longer rows need no change where every subscript is written and nothing is added to them. */
+/* No cure moves the first element. Longer rows need no change where every subscript is written and
+ * nothing is added to them. */
 static bool must_change(const struct study *study, const struct use *use, const struct cure *cure)
 {
     const struct form *form = &use->form;
@@ -60,6 +60,8 @@ static bool must_change(const struct study *study, const struct use *use, const 
     for (size_t i = 0; i < study->count; i++)
         if (covers(&study->accesses[i], use))
             return false;
+    if (form_is_first(form) && use->purpose.is_access && use->purpose.width)
+        return false;
     return !cure->padding || form->subscripts < 2 ||
            form->subscripts < use->array->declared.dim_count || form->term_count ||
            !use->purpose.is_access ||

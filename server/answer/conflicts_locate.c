@@ -50,7 +50,8 @@ static bool read_form(struct flow *flow, const struct variable *array, struct sp
     return !form->is_obscure && text.start == form->whole.start && text.end == form->whole.end;
 }
 
-/* Of several arrays with the name, the one that the access is written on, or else the first. */
+/* Blocks and overloads may each have an array of the name. This takes the one that the access is
+ * written on, or else the first. */
 static bool read_forms(struct tracer *tracer, struct trace *trace, struct span text,
                        struct span written)
 {
@@ -60,14 +61,15 @@ static bool read_forms(struct tracer *tracer, struct trace *trace, struct span t
 
     tracer->flow.function = &trace->kernel->body;
     for (const struct use *use = uses->items; use < uses->items + uses->count; use++) {
-        if (use->kernel != trace->kernel ||
-            !token_equals(use->form.name, trace->array->declared.name))
+        if (!token_equals(use->form.name, trace->array->declared.name))
             continue;
         if (use->array != tried && !read_form(&tracer->flow, use->array, written, &form))
             form = (struct form){0};
         tried = use->array;
         if (span_equals(use->form.key, form.key)) {
             trace->array = use->array;
+            trace->kernel = use->kernel;
+            tracer->flow.function = use->function;
             break;
         }
     }

@@ -58,13 +58,14 @@ json_t *conflicts_width_to_json(const struct use *use)
     return json_text_take_string(&text);
 }
 
-/* NULL for one that a request could not hold. */
+/* NULL for one that cannot conflict, or that a request could not hold. */
 static json_t *subscript_to_json(const struct use *use)
 {
     const struct token *kernel = use->kernel->body.name;
     struct text text = {0};
 
-    if (!use->purpose.is_access || use->form.key.end - use->form.key.start > MAX_SUBSCRIPT_TOKENS)
+    if (!use->purpose.is_access || form_is_first(&use->form) ||
+        use->form.key.end - use->form.key.start > MAX_SUBSCRIPT_TOKENS)
         return NULL;
     conflicts_spell(use->form.key, &text);
     if (text.size < STUDY_MAX_AT_CHARACTERS && !strpbrk(text_string(&text), "#;\\{}"))

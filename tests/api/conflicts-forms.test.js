@@ -113,6 +113,8 @@ const PURPOSES = [
   ['s[t][0] = 1; *(float4 *)&s[t][0] = v;', [null, 'float4']],
   ['wmma::load_matrix_sync(a, &s[t][0], 64);', []],
   ['half *row = s[t];', []],
+  ['float4 *one = (float4 *)&s[t][0]; *one = v;', ['float4']],
+  ['merge(s[0] + 8);', []],
   ['fill(s);', []],
 ];
 
@@ -162,6 +164,15 @@ test('a use in a function that the kernel calls must change too', async () => {
     __global__ void k() { s[threadIdx.x][0] = get(threadIdx.x); }`;
   const { fixes } = await post({ source, accesses: [{ at: 's[threadIdx.x][0]' }] });
   assert.match(fixes.at(-1).message, /1 other use .* line 3\./);
+});
+
+test('an access is judged in the overload that makes it', async () => {
+  const source = kernel('int s[64]', 's[t] = 0;') + kernel('int2 s[64]', 's[t].y = 0;');
+  const reply = await post({ source, kernel: 'k', accesses: [{ at: 's[t]' }, { at: 's[t].y' }] });
+  assert.deepEqual(
+    reply.accesses.map(({ ways }) => ways),
+    [1, 2],
+  );
 });
 
 test('a conflict says when members, or merging by the compiler, bear on it', async () => {

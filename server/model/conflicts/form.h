@@ -37,4 +37,10 @@ struct form {
 struct form form_read(struct flow *flow, const struct variable *array, const struct token *name,
                       struct span bounds);
 
+/* Whether it reaches just the start of the array, as *s does. */
+static inline bool form_is_first(const struct form *form)
+{
+    return !form->subscripts && !form->term_count;
+}
+
 bool span_equals(struct span a, struct span b);

@@ -49,34 +49,36 @@ static struct purpose purpose_in(struct flow *flow, struct span statement)
     return (struct purpose){.is_access = true};
 }
 
-/* Of a call, or of an asm statement. */
-static bool is_argument(const struct token *name)
+/* Whether the address is passed to a call or an asm statement, or dereferenced, just as it is. */
+static bool is_taken_whole(const struct token *name)
 {
+    if (token_is(name - 1, "*"))
+        return token_among(name - 2, "; { } ( , =") && !token_among(name + 1, "++ -- [");
     bool is_first =
         token_is(name - 1, "(") && (name[-2].kind == TOKEN_NAME || name[-2].start[0] == '"');
 
     return (is_first || token_is(name - 1, ",")) && token_among(name + 1, ", )");
 }
 
-/* An address that is kept in a variable is one access if the variable is only passed on as it is.
+/* An address that is kept in a variable is one access if the variable is only taken as it is.
  * This looks as far as the end of the block, or the variable's next value. */
 static struct purpose purpose_of_variable(struct flow *flow, const struct token *name,
                                           const struct token *at)
 {
     struct purpose purpose = {0};
-    bool is_only_passed = true;
+    bool is_only_taken = true;
 
     for (int depth = 0; depth >= 0 && at < flow->function->end && flow_spend(flow, 1); at++) {
         depth += token_is(at, "{") - token_is(at, "}");
         if (!token_equals(at, name))
             continue;
-        if (token_is(at + 1, "="))
+        if (token_is(at + 1, "=") && !token_is(at - 1, "*"))
             break;
-        is_only_passed = is_only_passed && is_argument(at);
+        is_only_taken = is_only_taken && is_taken_whole(at);
         if (!purpose.width)
             purpose = purpose_in(flow, statement_of(flow, at));
     }
-    purpose.is_access &= is_only_passed;
+    purpose.is_access &= is_only_taken;
     return purpose;
 }
 
@@ -105,6 +107,8 @@ struct purpose purpose_of(struct flow *flow, const struct form *form)
     }
     if (!purpose.width && form->cast.start)
         purpose.width = width;
-    purpose.is_access &= (form->subscripts || form->term_count) && token_among(after, ", ; :");
+    /* A sum such as `s + n` that goes to other code is most often the start of an array. */
+    purpose.is_access &= (purpose.instruction || (form->subscripts && !form->term_count)) &&
+                         token_among(after, ", ; :");
     return purpose;
 }
