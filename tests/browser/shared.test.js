@@ -129,3 +129,16 @@ pageTest(
     assert.match(await page.evaluate('navigator.clipboard.readText()'), /tile\[32\]\[32 \+ 4\]/);
   },
 );
+
+pageTest('a subscript that has two widths is ticked at each', async ({ page, open }) => {
+  await open('?view=shared');
+  await sees(page, 'Pad tile');
+  await box(page, 'Source').fill(`__global__ void k() { __shared__ float s[32][32];
+    s[threadIdx.x][0] = 1; *(float4 *)&s[threadIdx.x][0] = v; }`);
+  const ticks = page.getByRole('checkbox', { name: 's[threadIdx.x][0]' });
+  await ticks.nth(1).click();
+  await sees(page, '8-way bank conflict');
+  assert.equal(await ticks.first().isChecked(), false);
+  await ticks.first().click();
+  await sees(page, '2 accesses have a bank conflict');
+});

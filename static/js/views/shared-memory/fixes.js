@@ -34,12 +34,13 @@ function drawFix(fix, written) {
     .filter(([{ at }]) => at.split(/\W+/).includes(fix.array));
   /** @param {Api.ConflictAccess[]} pair */
   const gain = ([before, after]) => (before.passes ?? 0) - (after.passes ?? 0);
+  // The access that gains most is drawn at once, and so is each that loses.
   const [shown] = [...pairs].sort((a, b) => gain(b) - gain(a));
   /** @param {Api.ConflictAccess[]} pair */
   const drawPair = ([before, after]) =>
     html(
       'details',
-      { open: before === shown[0] },
+      { open: before === shown[0] || gain([before, after]) < 0 },
       html('summary', {}, html('code', {}, before.at)),
       html(
         'div',
