@@ -33,7 +33,7 @@ static struct cure_case case_of(const struct study *study, size_t access)
     }
     for (const struct use *use = uses->items; use < uses->items + uses->count; use++)
         if (use->array == problem.array)
-            problem.width = (int)max_of(problem.width, use->purpose.width);
+            problem.width = (int)max_of(problem.width, use->purpose.alignment);
     return problem;
 }
 

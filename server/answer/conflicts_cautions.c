@@ -59,8 +59,8 @@ static bool must_change(const struct study *study, const struct use *use, const 
 
     for (size_t i = 0; i < study->count; i++)
         if (covers(&study->accesses[i], use))
-            return false;
-    if (form_is_first(form) && use->purpose.is_access && use->purpose.width)
+            return study->accesses[i].trace.status == TRACE_OUT_OF_BOUNDS;
+    if (form_is_first(form) && !form->is_address && use->purpose.is_access && use->purpose.width)
         return false;
     return !cure->padding || form->subscripts < 2 ||
            form->subscripts < use->array->declared.dim_count || form->term_count ||

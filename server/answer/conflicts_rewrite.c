@@ -219,8 +219,10 @@ bool rewrite_access(const struct studied_access *access, const struct cure *cure
 
     add_flat(array, &subscripts, array->dim_count, &flat);
     text_add_format(&element, "%.*s", name->size, name->start);
-    bool is_by_column =
-        !may_leave_row(trace) && add_column_swizzle(array, &subscripts, cure, &element);
+    /* That form repeats the row's subscript, and an unknown one may have a side effect.
+     */
+    bool is_by_column = trace->status != TRACE_UNKNOWN && !may_leave_row(trace) &&
+                        add_column_swizzle(array, &subscripts, cure, &element);
 
     if (cure->padding && array->dim_count == 1)
         text_add_format(&element, "[%s + %s / %" PRId64 " * %" PRId64 "]", text_string(&flat),

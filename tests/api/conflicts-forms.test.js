@@ -27,6 +27,7 @@ const FORMS = [
   ['float s[1024]', '*(float4 *)(s + t * 8)'],
   ['float s[1024]', '*(s + 1000 - t * 32)'],
   ['float s[1024]', '*(&s[1000] - t * 2)'],
+  ['float s[1024]', '*(&s[992] + t * 32 - 992)'],
   ['float s[1024]', '(s + 32)[t * 16]'],
   ['float s[1024]', '((const volatile unsigned long long *)(s + 2))[t * 4]'],
   ['float s[1024]', '*(float *)((char *)s + t * 128)'],
@@ -109,7 +110,19 @@ const PURPOSES = [
   [`unsigned a = ${ADDRESS}; asm("cp.async.ca.shared.global [%0], [%1], 4;" :: "r"(a), "l"(g));`, [null]],
   [`unsigned a = ${ADDRESS}; LDMATRIX_X4(r0, r1, r2, r3, a + 32);`, []],
   [`unsigned a = ${ADDRESS} + 32; LDMATRIX_X4(r0, r1, r2, r3, a);`, []],
-  ['store((float4 *)&s[t][0], v);', ['float4']],
+  [`unsigned a = t * 2 + ${ADDRESS}; LDMATRIX_X4(r0, r1, r2, r3, a);`, []],
+  [`unsigned a = ${ADDRESS}; for (;;) { LDMATRIX_X4(r0, r1, r2, r3, a); a = a + 16; }`, []],
+  [`asm("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1 + 32];" : "=r"(a) : "r"(${ADDRESS}));`, []],
+  [`asm("cp.async.ca.shared.global [%0], [%1], 16;" :: "r"(${ADDRESS}), "l"(g));`, ['cp.async']],
+  ['ldmatrix_16x16_x4(r, &s[t][0]);', ['ldmatrix.x4']],
+  ['cp_async_bulk_bf16(&s[t][0], g, 4096);', []],
+  ['fill((float4 *)&s[t][0], v);', [null]],
+  ['float4 *all = (reinterpret_cast<float4 *>(&s[t][0])); all[t] = v;', [null]],
+  ['*(float4 *__restrict__)&s[t][0] = v;', ['float4']],
+  ['*(Pointer)&s[t][0] = v;', []],
+  ['f(reinterpret_cast<half (&)[4]>(s[t][0]));', []],
+  ['v = f(t) & s[t][0];', [null]],
+  ['*(s[0] + Swizzle<3, 3, 3>(t * 64)) = v;', [null]],
   ['s[t][0] = 1; *(float4 *)&s[t][0] = v;', [null, 'float4']],
   ['wmma::load_matrix_sync(a, &s[t][0], 64);', []],
   ['half *row = s[t];', []],
@@ -136,6 +149,8 @@ const CAUTIONS = [
   ['a wider cast is named', 'float s[32][32]', '*(float4 *)&s[t][0] = v;', /Line 2 makes this access as float4/],
   ['a padding keeps an unlisted vector aligned', 'float s[32][32]', `${COLUMN}*(float4 *)&s[1][0] = v;`, /from 32 to 36.*16-byte alignment/],
   ['a pointer is another use', 'float s[32][32]', 'float *p = &s[t][0]; p[1] = 0;', /may lead to other elements.*1 other use/s],
+  ['so is a cast address that a function gets', 'float s[32][32]', `${COLUMN}fill((float *)&s[0][0]);`, /1 other use/],
+  ['so is the array, whatever the function is called', 'float s[32][32]', `${COLUMN}cp_async16(s, t, g);`, /1 other use/],
   ['a namesake is not passed over in silence', 'int other', 'if (n) { __shared__ float s[32][33]; s[t][0] = 1; }\nelse { __shared__ float s[32][32]; s[t][0] = 1; }', /line 3 belongs to another array/],
   ['a padding past the static limit says so', 'float s[96][128]', COLUMN, /49,536 bytes of static/],
   ['a padding keeps volatile', 'volatile float s[32][32]', COLUMN, /__shared__ volatile float s\[32\]\[32 \+ 1\]/],
@@ -164,6 +179,31 @@ test('a use in a function that the kernel calls must change too', async () => {
     __global__ void k() { s[threadIdx.x][0] = get(threadIdx.x); }`;
   const { fixes } = await post({ source, accesses: [{ at: 's[threadIdx.x][0]' }] });
   assert.match(fixes.at(-1).message, /1 other use .* line 3\./);
+});
+
+test('a source may end after any token', async () => {
+  const whole = `template <typename T, class U = int> struct P { T x; };
+    ${kernel('float s[32][32]', 'auto g = tiled_partition<8>(b); *((float4 *)&s[t][0] + 1) = p->x;')}`;
+  for (const { index, 0: token } of whole.matchAll(/\w+|\S/g)) {
+    const body = { source: whole.slice(0, index + token.length) };
+    assert.ok([200, 400].includes((await daemon.api('bank-conflicts', { body })).status));
+  }
+});
+
+test('an access counts in each function that makes it', async () => {
+  const source = `__shared__ float s[1024];
+    __device__ void put() { int i = threadIdx.x; s[i] = 0; }
+    __device__ float get() { int i = threadIdx.x * 32; return s[i]; }
+    __global__ void k() { put(); get(); }`;
+  assert.equal((await ticked(source)).accesses[0].ways, 32);
+});
+
+test('a fix neither repeats a side effect nor passes over an access that leaves its row', async () => {
+  const fixes = async (body) => (await ticked(kernel('float s[32][32]', COLUMN + body))).fixes;
+  const [, swizzle] = await fixes('int r = 0; s[r++][t] = 0;');
+  assert.equal(/s\[r\+\+\]\[t\] +->(.*)/.exec(swizzle.code)[1].match(/\+\+/g).length, 1);
+  const [padding] = await fixes('s[0][t + 64] = 0;');
+  assert.match(padding.message, /1 other use .* line 3\./);
 });
 
 test('an access is judged in the overload that makes it', async () => {

@@ -41,10 +41,11 @@ static bool give_up(struct reading *r)
 static int take_cast(struct reading *r, int close)
 {
     bool is_named = token_is(left(r, close), ">");
-    int open = close + 2;
+    int sign = close + 1 + token_among(left(r, close + 1), "const __restrict__ __restrict");
+    int open = sign + 1;
 
     if (!token_among(left(r, close), ") >") ||
-        !token_is(left(r, close + 1), r->form.is_address ? "*" : "&"))
+        !token_is(left(r, sign), r->form.is_address ? "*" : "&"))
         return 0;
     for (int depth = -1; (depth += token_nesting(left(r, open))) < 0 && open < MAX_CAST_TOKENS;)
         open++;
@@ -53,11 +54,11 @@ static int take_cast(struct reading *r, int close)
         return 0;
     const struct token *at = left(r, open - 1);
 
-    r->form.cast = (struct span){at, left(r, close + 1)};
+    r->form.cast = (struct span){at, left(r, sign)};
     while (token_accept(&at, "const volatile typename struct"))
         continue;
     r->form.bytes = flow_read_type(r->flow, &at).size;
-    if (token_is(left(r, close + 2), "*"))
+    if (token_is(left(r, sign + 1), "*"))
         r->form.bytes = C_POINTER.size;
     r->row_bytes = 0;
     return open + is_named;
@@ -96,7 +97,7 @@ static bool read_sum(struct reading *r)
     const struct token *end = r->read.end;
 
     while (end < r->bounds.end && !token_among(end, ") ] } , ; :"))
-        end = token_skip_brackets(end);
+        end = end->kind == TOKEN_NAME ? flow_name_end(end) : token_skip_brackets(end);
     if (end > r->bounds.end || token_among(left(r, 1), "+ -"))
         return give_up(r);
     return add_term(r, (struct span){r->read.end + token_is(r->read.end, "+"), end}) &&
@@ -110,11 +111,25 @@ static bool read_parentheses(struct reading *r)
 
     if (cast)
         return extend(r, cast, r->read.end + 1);
+    if (token_is(left(r, 2), ">") && token_is(left(r, 3), "]")) /* a cast to an array */
+        return give_up(r);
     if (left(r, 2)->kind == TOKEN_NAME ? !token_among(left(r, 2), "return else do")
                                        : token_among(left(r, 2), "> >> ]"))
         return false;
     r->read = (struct span){r->read.start - 1, r->read.end + 1};
     return true;
+}
+
+/* Whether the parentheses that close this far to the left could hold a type. */
+static bool may_be_cast(const struct reading *r, int close)
+{
+    int open = close + 1;
+
+    while (open < MAX_CAST_TOKENS &&
+           (left(r, open)->kind == TOKEN_NAME || token_is(left(r, open), "*")))
+        open++;
+    return token_among(left(r, close + 1), "* __restrict__ __restrict") ||
+           (token_is(left(r, open), "(") && left(r, open + 1)->kind != TOKEN_NAME);
 }
 
 static bool is_address_sign(const struct reading *r)
@@ -123,8 +138,8 @@ static bool is_address_sign(const struct reading *r)
 
     if (!token_is(left(r, 1), "&"))
         return false;
-    if (token_is(last, ")")) /* after a cast, and not after a call or a sum */
-        return token_among(left(r, 3), "* size_t uintptr_t uint64_t");
+    if (token_is(last, ")"))
+        return may_be_cast(r, 2);
     return last->kind == TOKEN_OTHER ? !token_is(last, "]") : token_is(last, "return");
 }
 

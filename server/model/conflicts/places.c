@@ -3,21 +3,6 @@
 #include "model/conflicts/slice.h"
 #include "model/conflicts/statements.h"
 
-/* The first function that makes the access, or else that uses the array. */
-static const struct function *function_of(const struct uses *uses, const struct trace *trace)
-{
-    const struct function *found = NULL;
-
-    for (const struct use *use = uses->items; use < uses->items + uses->count; use++) {
-        if (use->array != trace->array)
-            continue;
-        if (span_equals(use->form.key, trace->written))
-            return use->function;
-        found = found ? found : use->function;
-    }
-    return found ? found : &trace->kernel->body;
-}
-
 /* With `of_width`, only the places that have the access's width. */
 static bool mark_uses(struct flow *flow, const struct trace *trace, bool of_width)
 {
@@ -51,12 +36,12 @@ static int score(struct flow *flow, const struct step *step, const struct trace 
     return total;
 }
 
-void places_mark(struct flow *flow, const struct uses *uses, const struct trace *trace)
+void places_mark(struct flow *flow, const struct function *function, const struct trace *trace)
 {
     struct step *best = flow->steps;
     int best_score = 0;
 
-    statements_read(flow, trace->kernel, function_of(uses, trace));
+    statements_read(flow, trace->kernel, function);
     bool is_written = mark_uses(flow, trace, true) || mark_uses(flow, trace, false);
 
     for (int i = 0; !is_written && i < flow->step_count && !flow->is_cut; i++) {

@@ -78,8 +78,9 @@ static struct value read_offset(struct walk *walk, int scope)
     for (int i = 0; i < trace->form.term_count; i++) {
         struct value count = read_part(walk, scope, trace->form.terms[i].count);
 
-        if (token_is(trace->form.terms[i].count.start, "-") && count.type.size <= 4)
-            count.number = (int32_t)count.number; /* a pointer does not wrap round */
+        /* In p + a - b, an unsigned a - b that wraps round is a step back. */
+        if (count.type.size <= 4)
+            count.number = (int32_t)count.number;
         bool is_near = offset.number >= 0 && count.number > INT32_MIN && count.number < INT32_MAX;
 
         value_inherit(&offset, count);
@@ -221,7 +222,8 @@ static void note_names(const struct walk *walk)
             add_name(&tracer->counters, flow->locals[step->local].name);
 }
 
-bool tracer_run(struct tracer *tracer, struct trace *trace)
+static void trace_function(struct tracer *tracer, struct trace *trace,
+                           const struct function *function)
 {
     struct walk walk = {tracer, trace};
     struct thread *thread = &tracer->thread;
@@ -229,23 +231,42 @@ bool tracer_run(struct tracer *tracer, struct trace *trace)
 
     for (struct given_range *at = flow->ranges; at < flow->ranges + flow->range_count; at++)
         *at = (struct given_range){at->name, at->first, at->last, at->first};
-    places_mark(flow, &tracer->uses, trace);
+    places_mark(flow, function, trace);
     thread->values.flow = flow;
     thread->values.block = &tracer->block;
     thread->values.asked_count = 0;
     thread->visit = visit;
     thread->context = &walk;
     thread->is_shortened = false;
-    trace->cause = trace->form.name;
-    trace->warps = &tracer->warps[tracer->warp_count];
     do
         trace_block(&walk);
     while (goes_on(&walk) && advance(flow));
     thread->context = NULL;
     if (flow->is_cut || tracer->uses.is_cut)
-        return remark_set(&tracer->error, &REMARK_TOO_MUCH_WORK, trace->form.name);
-    note_names(&walk);
-    trace->is_shortened = thread->is_shortened;
+        remark_set(&tracer->error, &REMARK_TOO_MUCH_WORK, trace->form.name);
+    else
+        note_names(&walk);
+    trace->is_shortened |= thread->is_shortened;
+}
+
+/* It runs in each function that makes the access, or else in the first that uses the array. */
+bool tracer_run(struct tracer *tracer, struct trace *trace)
+{
+    const struct use *end = tracer->uses.items + tracer->uses.count;
+    const struct function *first = NULL, *last = NULL;
+
+    trace->cause = trace->form.name;
+    trace->warps = &tracer->warps[tracer->warp_count];
+    for (const struct use *use = tracer->uses.items;
+         use < end && trace->status == TRACE_KNOWN && !tracer->error.code; use++) {
+        if (use->array != trace->array)
+            continue;
+        first = first ? first : use->function;
+        if (use->function != last && span_equals(use->form.key, trace->written))
+            trace_function(tracer, trace, last = use->function);
+    }
+    if (!last)
+        trace_function(tracer, trace, first ? first : &trace->kernel->body);
     if (trace->status != TRACE_KNOWN)
         trace->count = 0;
     else if (!trace->count)

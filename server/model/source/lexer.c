@@ -115,7 +115,7 @@ bool tokens_add(struct tokens *tokens, const struct token *token, struct remark 
 {
     if (tokens->count == LEXER_MAX_TOKENS + tokens->extra)
         return remark_set(error, &REMARK_TOO_MUCH, token);
-    if (tokens->count == tokens->capacity) {
+    if (tokens->count + TOKEN_LOOKAHEAD >= tokens->capacity) {
         size_t capacity = tokens->capacity ? 2 * tokens->capacity : 64;
         struct token *items = task_allocated(realloc(tokens->items, capacity * sizeof *items));
 
@@ -124,6 +124,8 @@ bool tokens_add(struct tokens *tokens, const struct token *token, struct remark 
         tokens->items = items;
         tokens->capacity = capacity;
     }
+    for (int i = 0; token->kind == TOKEN_END && i < TOKEN_LOOKAHEAD; i++)
+        tokens->items[tokens->count + 1 + i] = *token;
     tokens->items[tokens->count++] = *token;
     return true;
 }

@@ -7,6 +7,7 @@
 #define LEXER_MAX_TOKENS 65536
 #define LEXER_MAX_WORD_BYTES 1024
 #define TOKEN_TEXT_BYTES 96
+#define TOKEN_LOOKAHEAD 4 /* uncounted copies follow a TOKEN_END, so a reader may peek this far */
 
 enum token_kind {
     TOKEN_END,
