@@ -18,12 +18,13 @@ static const struct variable *array_in(const struct flow *flow, const struct lay
 }
 
 /* Leaves the trace without an array if none has the name. False if several kernels have one. */
-static bool find_array(const struct study *study, const struct token *name, struct trace *trace)
+static bool find_array(const struct flow *flow, const char *kernel_name, const struct token *name,
+                       struct trace *trace)
 {
-    for (size_t k = 0; k < study->layout->kernel_count && !(trace->array && study->kernel); k++) {
-        const struct layout_kernel *kernel = &study->layout->kernels[k];
+    for (size_t k = 0; k < flow->layout->kernel_count && !(trace->array && kernel_name); k++) {
+        const struct layout_kernel *kernel = &flow->layout->kernels[k];
         const struct variable *array =
-            study_is_about(study, kernel) ? array_in(&study->tracer.flow, kernel, name) : NULL;
+            layout_kernel_is(kernel, kernel_name) ? array_in(flow, kernel, name) : NULL;
 
         if (array && trace->array)
             return false;
@@ -61,7 +62,7 @@ static bool read_forms(struct tracer *tracer, struct trace *trace, struct span t
 
     tracer->flow.function = &trace->kernel->body;
     for (const struct use *use = uses->items; use < uses->items + uses->count; use++) {
-        if (!token_equals(use->form.name, trace->array->declared.name))
+        if (!token_equals(use->array->declared.name, trace->array->declared.name))
             continue;
         if (use->array != tried && !read_form(&tracer->flow, use->array, written, &form))
             form = (struct form){0};
@@ -79,10 +80,10 @@ static bool read_forms(struct tracer *tracer, struct trace *trace, struct span t
     return ok && read_form(&tracer->flow, trace->array, text, &trace->form);
 }
 
-bool conflicts_locate(struct study *study, struct studied_access *access, struct span text,
-                      struct span written, struct problem *problem)
+bool conflicts_locate(struct tracer *tracer, const struct sought_access *sought,
+                      struct trace *trace, struct problem *problem)
 {
-    struct trace *trace = &access->trace;
+    struct span text = sought->text;
     const struct token *end = text.start + min_of(text.end - text.start, MAX_LEADING_TOKENS);
     char name[TOKEN_TEXT_BYTES];
 
@@ -90,7 +91,7 @@ bool conflicts_locate(struct study *study, struct studied_access *access, struct
         if (at->kind != TOKEN_NAME)
             continue;
         token_copy(at, name);
-        if (!find_array(study, at, trace))
+        if (!find_array(&tracer->flow, sought->kernel, at, trace))
             return problem_in_field(
                 problem, "kernel", "missing_field",
                 SENTENCE("conflicts.which_kernel", TEXT("name", EXCERPT(name))));
@@ -98,9 +99,9 @@ bool conflicts_locate(struct study *study, struct studied_access *access, struct
             return problem_in_field(problem, "at", "invalid_field",
                                     SENTENCE("conflicts.no_array", TEXT("name", EXCERPT(name))));
     }
-    if (trace->array && read_forms(&study->tracer, trace, text, written))
+    if (trace->array && read_forms(tracer, trace, text, sought->written))
         return true;
-    json_t *value = json_string(access->at);
+    json_t *value = json_string(sought->at);
 
     problem_invalid(problem, "at", value, PHRASE("conflicts.expected_at"));
     json_decref(value);

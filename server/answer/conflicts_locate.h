@@ -1,9 +1,16 @@
 /* The array and the kernel that a requested access is about. */
 #pragma once
 
-#include "answer/conflicts_study.h"
+#include "answer/answer.h"
+#include "model/conflicts/tracer.h"
 
-/* Fills in the trace's array, kernel, form and written key, from the tokens of `at` and of the
- * access that it stands for. */
-bool conflicts_locate(struct study *study, struct studied_access *access, struct span text,
-                      struct span written, struct problem *problem);
+struct sought_access {
+    const char *kernel; /* NULL for any */
+    const char *at;
+    struct span text;    /* the tokens of `at` */
+    struct span written; /* those of the access that it stands for in the source */
+};
+
+/* Fills in the trace's array, kernel, form and written key. */
+bool conflicts_locate(struct tracer *tracer, const struct sought_access *sought,
+                      struct trace *trace, struct problem *problem);

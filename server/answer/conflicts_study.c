@@ -249,7 +249,7 @@ static void find_uses(struct study *study, const struct token *source_end)
         struct function *body = &study->layout->kernels[i].body;
 
         body->end = body->end < source_end ? body->end : source_end;
-        if (study_is_about(study, &study->layout->kernels[i]))
+        if (layout_kernel_is(&study->layout->kernels[i], study->kernel))
             uses_find(&tracer->uses, &tracer->flow, &study->layout->kernels[i]);
     }
     study->reading_work = tracer->flow.work + (int64_t)study->text.size;
@@ -264,12 +264,13 @@ static bool trace_accesses(struct study *study, uint32_t wanted, struct problem 
         struct studied_access *access = &study->accesses[i];
         struct trace *trace = &access->trace;
         struct span text = next_marked(next);
-        struct span written = access->replaces ? next_marked(text.end) : text;
+        struct sought_access sought = {study->kernel, access->at, text,
+                                       access->replaces ? next_marked(text.end) : text};
 
-        next = written.end;
+        next = sought.written.end;
         if (!(wanted >> i & 1))
             continue;
-        if (!conflicts_locate(study, access, text, written, problem) ||
+        if (!conflicts_locate(&study->tracer, &sought, trace, problem) ||
             !read_width(study, access, problem))
             return false;
         if (!tracer_run(&study->tracer, trace))
@@ -289,7 +290,7 @@ static bool read_source(const struct question *question, struct study *study)
     bool has_kernel = !study->kernel;
 
     for (size_t i = 0; i < study->layout->kernel_count; i++)
-        has_kernel |= study_is_about(study, &study->layout->kernels[i]);
+        has_kernel |= layout_kernel_is(&study->layout->kernels[i], study->kernel);
     return has_kernel ||
            problem_invalid(question->problem, "kernel", fields_get(question->input, "kernel"),
                            PHRASE("conflicts.expected_kernel"));

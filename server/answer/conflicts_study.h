@@ -27,11 +27,6 @@ struct study {
     int64_t reading_work; /* before any access was traced */
 };
 
-static inline bool study_is_about(const struct study *study, const struct layout_kernel *kernel)
-{
-    return !study->kernel || (kernel->body.name && token_is(kernel->body.name, study->kernel));
-}
-
 /* Whether the use is one of the places at which the access was traced. */
 static inline bool study_is_at(const struct studied_access *access, const struct use *use)
 {

@@ -21,6 +21,12 @@ struct c_type layout_find_type(const struct layout *layout, const struct functio
 bool layout_find_member(const struct layout *layout, struct token name, struct c_type *type,
                         int64_t *offset);
 
+/* Every kernel answers to NULL. */
+static inline bool layout_kernel_is(const struct layout_kernel *kernel, const char *name)
+{
+    return !name || (kernel->body.name && token_is(kernel->body.name, name));
+}
+
 /* The last function of the name that the source defines, or NULL. */
 const struct function *layout_find_function(const struct layout *layout, const struct token *name);
 

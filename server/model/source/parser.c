@@ -130,6 +130,18 @@ static const struct token *name_end(struct parser *parser, const struct token *a
     return at;
 }
 
+static void note_unknown(struct remark *cause, const struct need *need, bool is_type, bool is_call)
+{
+    bool is_qualified = need->count > 1 || memchr(need->start->start, ':', need->start->size);
+
+    remark_set(cause,
+               is_type        ? &REMARK_UNKNOWN_TYPE
+               : is_call      ? &REMARK_CALL
+               : is_qualified ? &REMARK_UNKNOWN_QUALIFIED
+                              : &REMARK_UNKNOWN_NAME,
+               need->start);
+}
+
 struct symbol parser_read_name(struct parser *parser, enum symbol_kind kind)
 {
     const struct token *first = parser->reader.at;
@@ -155,14 +167,7 @@ struct symbol parser_read_name(struct parser *parser, enum symbol_kind kind)
         needs_merge(&parser->needs, &known->needs);
         symbol = *known;
     } else {
-        bool is_qualified = need.count > 1 || memchr(first->start, ':', first->size);
-
-        remark_set(&cause,
-                   is_type        ? &REMARK_UNKNOWN_TYPE
-                   : is_call      ? &REMARK_CALL
-                   : is_qualified ? &REMARK_UNKNOWN_QUALIFIED
-                                  : &REMARK_UNKNOWN_NAME,
-                   first);
+        note_unknown(&cause, &need, is_type, is_call);
         needs_add(&parser->needs, need, known ? &known->error : &cause);
     }
     /* Arithmetic on a placeholder cannot fail. */
