@@ -31,7 +31,7 @@ find_licences() {
     local package
     if [[ ${DIST_ENV:-} && $1 == "$DIST_ENV"/* ]]; then
         find_conda_licences "$(realpath --relative-to "$DIST_ENV" "$1")"
-    elif package=$(dpkg-query -S "*/$(basename "$1")" 2>/dev/null); then
+    elif package=$(grep -m 1 "/${1##*/}\$" "$scratch/dpkg-owners"); then
         echo "/usr/share/doc/${package%%:*}/copyright"
     elif package=$(pacman -Qqo "$1" 2>/dev/null); then
         find "/usr/share/licenses/$package" -type f 2>/dev/null
@@ -85,10 +85,13 @@ if [[ ${DIST_ENV:-} ]]; then # Its folder must not be searched on another host.
 fi
 scripts/copy-manual.sh "$stage"
 if [[ ${1##*/} == warpfit ]]; then scripts/man-page.sh "$1" >"$stage/warpfit.1"; fi
+list_libraries "$@" >"$scratch/libraries"
+# dpkg reads its whole database at each call, so it is asked once.
+sed 's|.*/|*/|' "$scratch/libraries" | xargs dpkg-query -S >"$scratch/dpkg-owners" 2>/dev/null || true
 while read -r library; do
     cp -L "$library" "$stage/lib/"
     add_licence "$(basename "${library%%.so*}")" < <(find_licences "$library")
-done < <(list_libraries "$@")
+done <"$scratch/libraries"
 if [[ -e $stage/warpfit-gpu ]]; then # It holds the CUDA runtime.
     add_licence cudart < <(find_cudart_licences)
 fi

@@ -23,7 +23,12 @@ function closeObjects(node) {
   return node;
 }
 
-const ajv = new Ajv({ allErrors: true, strictTypes: false, inlineRefs: false });
+const ajv = new Ajv({
+  allErrors: true,
+  strictTypes: false,
+  inlineRefs: false,
+  code: { optimize: false },
+});
 addFormats(ajv);
 ajv.addVocabulary(Object.keys(openapi));
 ajv.addSchema(closeObjects(structuredClone(openapi)), 'openapi');
