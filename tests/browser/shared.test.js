@@ -142,3 +142,25 @@ pageTest('a subscript that has two widths is ticked at each', async ({ page, ope
   await ticks.first().click();
   await sees(page, '2 accesses have a bank conflict');
 });
+
+pageTest(
+  'a subscript that leaves the source is unticked, though its names stay',
+  async ({ page, open }) => {
+    const kernel = (column) => `__global__ void k(float *out) { __shared__ float tile[32][32];
+    int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y; out[y * 32 + x] = tile[threadIdx.x][${column}]; }`;
+    await open('?view=shared');
+    await sees(page, 'Pad tile');
+    await box(page, 'Source').fill(kernel('0'));
+    await page.getByRole('checkbox', { name: 'tile[threadIdx.x][0]' }).click();
+    await sees(page, '1 access has a bank conflict');
+    assert.equal(await page.locator('.accesses li').count(), 1);
+    assert.equal(await box(page, 'Block shape').inputValue(), '');
+
+    // An edit to one's own kernel keeps its block.
+    await box(page, 'Block shape').fill('32x8');
+    await box(page, 'Source').fill(kernel('threadIdx.x'));
+    await page.getByRole('checkbox', { name: 'tile[threadIdx.x][threadIdx.x]' }).waitFor();
+    assert.equal(await page.locator('.accesses li').count(), 1);
+    assert.equal(await box(page, 'Block shape').inputValue(), '32x8');
+  },
+);

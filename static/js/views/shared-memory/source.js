@@ -3,25 +3,39 @@ import { fitsAddress, go, query } from '../../lib/address.js';
 import { html } from '../../lib/dom.js';
 import { say } from '../../lib/sentences.js';
 import { keep, recall } from '../../lib/tab-storage.js';
+import { SOURCES } from './examples.js';
 import { pairsIn, pairsText, textIn } from './pairs.js';
 
 /** @param {string} text */
 const namesIn = (text) => text.match(/[A-Z_a-z]\w*/g) ?? [];
 
+/** @param {string} text */
+const unspaced = (text) => text.replace(/\s+/g, '');
+
 /**
- * What was said about names that the text has lost would only get it refused. If it has lost every
- * access, it is another kernel, whose block may have another shape.
+ * Keeps what was said about the names and subscripts that the text has not lost. If no access has
+ * its names left, or an example lost them all, it is another kernel, whose block may differ.
  * @param {string} old @param {string} text
  */
 function stillMeant(old, text) {
   const [had, has] = [old, text].map((it) => new Set(namesIn(it)));
+  const [before, after] = [old, text].map(unspaced);
   /** @param {string[]} pair */
-  const isMeant = ([key]) => namesIn(key).every((name) => has.has(name) || !had.has(name));
-  const [values, locals, accesses] = ['values', 'locals', 'accesses'].map((field) =>
-    pairsText(pairsIn(field).filter(isMeant)),
+  const hasNames = ([key]) => namesIn(key).every((name) => has.has(name) || !had.has(name));
+  /** @param {string[]} pair */
+  const hasSubscript = ([at]) => after.includes(unspaced(at)) || !before.includes(unspaced(at));
+  const [values, locals, named] = ['values', 'locals', 'accesses'].map((field) =>
+    pairsIn(field).filter(hasNames),
   );
-  const isAnother = !accesses && pairsIn('accesses').length > 0;
-  return { values, locals, accesses, shape: isAnother ? null : textIn('shape') || null };
+  const accesses = named.filter(hasSubscript);
+  const wasExample = Object.values(SOURCES).some(({ source }) => source === old);
+  const isAnother = !(wasExample ? accesses : named).length && pairsIn('accesses').length > 0;
+  return {
+    values: pairsText(values),
+    locals: pairsText(locals),
+    accesses: pairsText(accesses),
+    shape: isAnother ? null : textIn('shape') || null,
+  };
 }
 
 /** @param {() => void} onChange called for an edit that may leave the address as it is */
