@@ -34,13 +34,13 @@ test-programs: $(NODE_MODULES) all $(UNIT_TESTS) $(GPU_TESTS) test-sanitized-pro
 test-suites: test-browser test-api test-cli test-scripts test-unit-sanitized test-unit
 
 # The sanitizers do not reach what nvcc compiles, so their build copies the plain one's kernels.
-# Their reports need only the line tables of -g1.
 KERNELS := $(if $(WORKER),$(filter %.cu.o,$(GPU_OBJECTS)))
 ifdef KERNELS_FROM
 $(KERNELS): $(BUILD)/%: $(KERNELS_FROM)/%
 	@install -D -m 644 $< $@
 endif
 
+# The sanitizers' reports need only the line tables of -g1.
 test-sanitized-programs: $(KERNELS)
 	@$(MAKE) --silent BUILD=$(SANITIZED) CFLAGS='-O1 -g1' SANITIZE='$(SANITIZERS)' \
 		KERNELS_FROM=$(BUILD) all fake-cupti $(SANITIZED_UNIT_TESTS)

@@ -99,11 +99,6 @@ bool conflicts_locate(struct tracer *tracer, const struct sought_access *sought,
             return problem_in_field(problem, "at", "invalid_field",
                                     SENTENCE("conflicts.no_array", TEXT("name", EXCERPT(name))));
     }
-    if (trace->array && read_forms(tracer, trace, text, sought->written))
-        return true;
-    json_t *value = json_string(sought->at);
-
-    problem_invalid(problem, "at", value, PHRASE("conflicts.expected_at"));
-    json_decref(value);
-    return false;
+    return (trace->array && read_forms(tracer, trace, text, sought->written)) ||
+           problem_invalid(problem, "at", sought->at, PHRASE("conflicts.expected_at"));
 }

@@ -6,7 +6,7 @@
 
 struct sought_access {
     const char *kernel; /* NULL for any */
-    const char *at;
+    const json_t *at;
     struct span text;    /* the tokens of `at` */
     struct span written; /* those of the access that it stands for in the source */
 };

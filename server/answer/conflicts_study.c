@@ -105,6 +105,7 @@ static bool read_accesses(const json_t *list, struct study *study, struct proble
         const json_t *item = json_array_get(list, study->count);
         struct studied_access *access = &study->accesses[study->count];
 
+        access->item = item;
         if (!fields_check(item, "accesses", names, COUNT_OF(names), problem) ||
             !fields_read_text(item, "at", STUDY_MAX_AT_CHARACTERS, &access->at, problem) ||
             !fields_read_text(item, "as", TOKEN_TEXT_BYTES, &access->as, problem) ||
@@ -186,11 +187,8 @@ static bool read_width(const struct study *study, struct studied_access *access,
         return problem_in_field(problem, "as", "missing_field",
                                 SENTENCE("conflicts.needs_width", TEXT("at", EXCERPT(access->at)),
                                          NUMBER("bytes", width)));
-    json_t *value = json_string(access->as);
-
-    problem_invalid(problem, "as", value, PHRASE("conflicts.expected_as"));
-    json_decref(value);
-    return false;
+    return problem_invalid(problem, "as", fields_get(access->item, "as"),
+                           PHRASE("conflicts.expected_as"));
 }
 
 static bool refuse_needed(const struct trace_names *needed, struct problem *problem)
@@ -264,7 +262,7 @@ static bool trace_accesses(struct study *study, uint32_t wanted, struct problem 
         struct studied_access *access = &study->accesses[i];
         struct trace *trace = &access->trace;
         struct span text = next_marked(next);
-        struct sought_access sought = {study->kernel, access->at, text,
+        struct sought_access sought = {study->kernel, fields_get(access->item, "at"), text,
                                        access->replaces ? next_marked(text.end) : text};
 
         next = sought.written.end;

@@ -8,6 +8,7 @@
 #define STUDY_MAX_AT_CHARACTERS 2000
 
 struct studied_access {
+    const json_t *item;             /* in the request */
     const char *at, *as, *replaces; /* borrowed from the request; the last two may be NULL */
     const char *instruction;        /* "ldmatrix.x4" or its kin, else NULL */
     struct trace trace;

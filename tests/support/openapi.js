@@ -27,7 +27,7 @@ const ajv = new Ajv({
   allErrors: true,
   strictTypes: false,
   inlineRefs: false,
-  code: { optimize: false },
+  code: { optimize: false }, // Every test file compiles the schemas anew.
 });
 addFormats(ajv);
 ajv.addVocabulary(Object.keys(openapi));
